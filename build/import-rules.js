@@ -3,19 +3,26 @@
  * @type {Record<string, string[]>}
  */
 const MAY_IMPORT = {
+  system: [],
   objects: [],
-  storage: [],
-  alerts: [],
-  kubeconfig: ['storage'],
-  notify: ['alerts'],
+  notify: [],
+  history: ['system'],
+  kubeconfig: ['system'],
   checks: ['objects'],
-  dump: ['objects', 'storage'],
-  kube: ['objects', 'kubeconfig', 'storage'],
-  monitor: ['objects', 'kubeconfig', 'kube', 'checks', 'storage'],
-  demo: ['objects', 'checks', 'monitor'],
-  cli: ['objects', 'kubeconfig', 'checks', 'dump', 'monitor', 'alerts', 'notify', 'storage'],
-  desktop: ['monitor', 'demo', 'alerts', 'notify', 'storage'],
+  settings: ['system', 'checks'],
+  dump: ['system', 'objects', 'checks'],
+  kube: ['system', 'objects', 'kubeconfig'],
+  evidence: ['system', 'objects', 'kube'],
+  fleet: ['system', 'objects', 'kubeconfig', 'kube', 'checks', 'evidence'],
+  alerts: ['system', 'fleet'],
+  views: ['checks', 'fleet'],
+  demo: ['system', 'objects', 'checks', 'fleet', 'history'],
+  cli: ['system', 'objects', 'kubeconfig', 'settings', 'checks', 'dump', 'fleet', 'alerts', 'notify', 'views'],
+  desktop: ['system', 'settings', 'history', 'checks', 'fleet', 'alerts', 'notify', 'views', 'demo'],
 };
+
+/** The layers of kube/, lowest first. Each imports only those before it. */
+const KUBE_LAYERS = ['transport', 'auth', 'api', 'sync'];
 
 /** @type {(name: string, from: object, to: object) => object} */
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -37,6 +44,13 @@ export default {
       'only-desktop-imports-electron',
       { pathNot: '^electron/(desktop/|main\\.ts|preload\\.ts)' },
       { path: '^(node_modules/electron/|electron$)' },
+    ),
+    ...KUBE_LAYERS.slice(0, -1).map((layer, index) =>
+      forbid(
+        `kube-${layer}-imports`,
+        { path: `^electron/kube/${layer}/` },
+        { path: `^electron/kube/(${KUBE_LAYERS.slice(index + 1).join('|')})/` },
+      ),
     ),
     ...Object.entries(MAY_IMPORT).map(([folder, allowed]) =>
       forbid(

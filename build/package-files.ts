@@ -1,7 +1,12 @@
 /** What the installed tray app uses on one system, out of all that is built. */
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { menuIconFile, notificationIconFile, trayIconFile, WINDOW_ICON_FILE } from '../electron/desktop/icon-files.ts';
+import {
+  menuIconFile,
+  notificationIconFile,
+  trayIconFile,
+  WINDOW_ICON_FILE,
+} from '../electron/desktop/tray/icon-files.ts';
 import { GLYPHS } from '../shared/glyphs.ts';
 import type { IconState } from '../shared/window.ts';
 import { OUTPUT } from './bundles.ts';

@@ -1,8 +1,8 @@
 import './thread-pool.ts';
 import { app } from 'electron';
-import { failToStart, prepareProcess } from './desktop/process-setup.ts';
-import { TrayIcon } from './desktop/tray-icon.ts';
-import { mastheadPaths } from './storage/paths.ts';
+import { failToStart, prepareProcess } from './desktop/os/process-setup.ts';
+import { TrayIcon } from './desktop/tray/tray-icon.ts';
+import { mastheadPaths } from './system/paths.ts';
 
 async function start(): Promise<void> {
   const paths = mastheadPaths();

@@ -1,9 +1,9 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import { CALL_CHANNEL, EVENT_CHANNEL, type Bridge, type Calls, type Reply } from '../shared/ipc.ts';
+import { CALL_CHANNEL, EVENT_CHANNEL, type Bridge, type Calls, type CallResult } from '../shared/ipc.ts';
 
 const bridge: Bridge = {
   async call(name, payload) {
-    const reply = (await ipcRenderer.invoke(CALL_CHANNEL, name, payload)) as Reply<Calls[typeof name]['result']>;
+    const reply = (await ipcRenderer.invoke(CALL_CHANNEL, name, payload)) as CallResult<Calls[typeof name]['result']>;
     if ('error' in reply) throw new Error(reply.error);
     return reply.result;
   },

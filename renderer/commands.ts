@@ -1,5 +1,6 @@
 /** What the user can ask for. Buttons, menus, the switcher and the keys all draw on this. */
-import type { ClusterSummary, Snooze, SnoozeTarget } from '../shared/window.ts';
+import type { ClusterSummary } from '../shared/window.ts';
+import type { Snooze, SnoozeTarget } from '../shared/snooze.ts';
 import { clipped, plainLine } from '../shared/wording.ts';
 import { SHORTCUTS, type Shortcut } from './keyboard/shortcuts.ts';
 import type { IconName } from './parts/icons.ts';

@@ -23,7 +23,7 @@ class Session {
   overview: Overview = $state.raw({
     loaded: false,
     demo: false,
-    icon: 'hollow',
+    icon: 'none',
     summary: '',
     offline: false,
     clusters: [],

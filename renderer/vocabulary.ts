@@ -1,7 +1,8 @@
 /** How states and times are put into words in the window. */
 import type { CheckId, CheckStatus, ConnectionState, Level } from '../shared/health.ts';
 import { duration, MINUTE, SECOND } from '../shared/time.ts';
-import type { ClusterSummary, Snooze, SnoozeLength } from '../shared/window.ts';
+import type { ClusterSummary } from '../shared/window.ts';
+import type { Snooze, SnoozeLength } from '../shared/snooze.ts';
 
 export type MarkState = CheckStatus | Level | Exclude<ConnectionState, 'connected'>;
 

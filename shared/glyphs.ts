@@ -35,11 +35,11 @@ export const GLYPHS: Record<IconState, Glyph> = {
     colour: '#e5393f',
     ink: '#fff',
   },
-  'lost-sight': {
+  unknown: {
     body: 'M6.7.6a1.8 1.8 0 0 1 2.6 0l6.1 6.1a1.8 1.8 0 0 1 0 2.6l-6.1 6.1a1.8 1.8 0 0 1-2.6 0L.6 9.3a1.8 1.8 0 0 1 0-2.6Z',
     mark: 'M6.1 6.2a1.9 1.9 0 1 1 3 1.5C8.4 8.2 8 8.4 8 8.9M8 11.7v.1',
     colour: '#7c8190',
     ink: '#fff',
   },
-  hollow: { body: `${DISC}M8 2.7a5.3 5.3 0 1 1 0 10.6A5.3 5.3 0 0 1 8 2.7Z`, mark: '', colour: '#868b98', ink: '#fff' },
+  none: { body: `${DISC}M8 2.7a5.3 5.3 0 1 1 0 10.6A5.3 5.3 0 0 1 8 2.7Z`, mark: '', colour: '#868b98', ink: '#fff' },
 };

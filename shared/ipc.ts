@@ -2,7 +2,8 @@
 import type { PresentState, WarningEvent } from './fleet.ts';
 import type { Finding } from './health.ts';
 import type { SettingsEdit } from './settings.ts';
-import type { ClusterDetail, Overview, Preferences, Route, SnoozeLength, SnoozeTarget } from './window.ts';
+import type { ClusterDetail, Overview, Preferences, Route } from './window.ts';
+import type { SnoozeLength, SnoozeTarget } from './snooze.ts';
 
 type Call<Payload, Result = undefined> = { payload: Payload; result: Result };
 type OfCluster = { context: string };
@@ -45,7 +46,7 @@ export interface Events {
 }
 
 /** Electron would put its own words before the message of an error that is thrown across. */
-export type Reply<Result> = { result: Result } | { error: string };
+export type CallResult<Result> = { result: Result } | { error: string };
 
 export const CALL_CHANNEL = 'masthead:call';
 export const EVENT_CHANNEL = 'masthead:event';

@@ -1,34 +1,10 @@
 /** What the window and the menu are shown. Times are milliseconds on this machine's clock. */
+import type { Snooze } from './snooze.ts';
 import type { ClusterState, KubeconfigState } from './fleet.ts';
-import type { CheckId, CheckResult, Level, NodeRow, Status } from './health.ts';
+import type { CheckId, CheckResult, NodeRow, Status } from './health.ts';
 import type { Settings } from './settings.ts';
 
-export type IconState = 'critical' | 'degraded' | 'lost-sight' | 'progressing' | 'healthy' | 'hollow';
-
-export type SnoozeLength = 'hour' | 'tomorrow' | 'level-change';
-
-export interface SnoozeTarget {
-  context: string;
-  /** A `findingKey`; without it, the whole cluster. */
-  finding?: string;
-}
-
-export interface Snooze extends SnoozeTarget {
-  /** Without it, the snooze lasts until the level changes. */
-  until?: number;
-  /** Without `until`: the finding's level, or the cluster's status, when it was snoozed. */
-  level?: Level | Status;
-}
-
-/** What the alerts keep across restarts. */
-export interface AlertMemory {
-  snoozes: Snooze[];
-  paused: boolean;
-  /** When each remote cluster could last be seen, to the hour. */
-  seen: [context: string, at: number][];
-}
-
-export const EMPTY_ALERT_MEMORY: AlertMemory = { snoozes: [], paused: false, seen: [] };
+export type IconState = 'critical' | 'degraded' | 'unknown' | 'progressing' | 'healthy' | 'none';
 
 /** A stretch of one status. Time that no span covers is a gap: asleep, or not running. */
 export interface StatusSpan {

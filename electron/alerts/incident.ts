@@ -2,7 +2,7 @@
 import type { CheckId } from '../../shared/health.ts';
 import type { NotificationSettings } from '../../shared/settings.ts';
 import { MINUTE, SECOND } from '../../shared/time.ts';
-import { isConnecting, type KeyedFinding, type Standing } from './standing.ts';
+import { isConnecting, type KeyedFinding, type RankedCluster } from '../fleet/ranking.ts';
 
 export const FLAP_WINDOW_MS = 30 * MINUTE;
 export const FLAP_COUNT = 3;
@@ -13,24 +13,24 @@ export const FLAP_COUNT = 3;
 const RELAPSE_MS = 8 * MINUTE;
 
 export type ChangeKind = 'problem' | 'lost' | 'flapping' | 'recovered' | 'regained';
-type CauseLevel = 'critical' | 'degraded' | 'lost';
+type ProblemLevel = 'critical' | 'degraded' | 'lost';
 
 /** Something confirmed that the user has not been told. */
 export interface Change {
   kind: ChangeKind;
   /** Absent for good news. */
-  level?: CauseLevel;
+  level?: ProblemLevel;
   /** The context that shows it best. */
-  standing: Standing;
+  ranked: RankedCluster;
   /** The findings that are news, worst first. */
   findings: KeyedFinding[];
   /** When it was confirmed. */
   at: number;
 }
 
-interface Cause {
-  level: CauseLevel;
-  standing: Standing;
+interface OpenProblem {
+  level: ProblemLevel;
+  ranked: RankedCluster;
   /** Absent for the level as such, which holds while the findings under it come and go. */
   about?: KeyedFinding;
   since: number;
@@ -42,9 +42,9 @@ interface Told {
 }
 
 const SIGHT = 'lost';
-const WORST_FIRST: readonly CauseLevel[] = ['critical', 'degraded', 'lost'];
+const WORST_FIRST: readonly ProblemLevel[] = ['critical', 'degraded', 'lost'];
 /** What is critical is degraded too, so easing from the one to the other is no news. */
-const COVERED: Record<CauseLevel, readonly CauseLevel[]> = {
+const COVERED: Record<ProblemLevel, readonly ProblemLevel[]> = {
   critical: ['critical', 'degraded'],
   degraded: ['degraded'],
   lost: ['lost'],
@@ -56,7 +56,7 @@ export class Incident {
   change: Change | undefined;
   /** When its loss was announced: those that went in one message come back in one. */
   lostWith: number | undefined;
-  #causes = new Map<string, Cause>();
+  #causes = new Map<string, OpenProblem>();
   readonly #told = new Map<string, Told>();
   /** When each recent incident was confirmed. */
   #starts: number[] = [];
@@ -94,7 +94,7 @@ export class Incident {
   }
 
   /** `members` are the contexts on this server. Sets `change` and `dueAt`. */
-  observe(members: readonly Standing[], settings: NotificationSettings, now: number): void {
+  observe(members: readonly RankedCluster[], settings: NotificationSettings, now: number): void {
     this.change = undefined;
     this.dueAt = Infinity;
     this.#gatherCauses(members, now);
@@ -125,29 +125,28 @@ export class Incident {
     this.#open.announced ||= change.kind !== 'flapping';
   }
 
-  #gatherCauses(members: readonly Standing[], now: number): void {
+  #gatherCauses(members: readonly RankedCluster[], now: number): void {
     const before = this.#causes;
     this.#causes = new Map();
-    const add = (level: CauseLevel, standing: Standing, about?: KeyedFinding): void => {
+    const add = (level: ProblemLevel, ranked: RankedCluster, about?: KeyedFinding): void => {
       const key = about ? `${level} ${about.key}` : level;
-      if (!this.#causes.has(key))
-        this.#causes.set(key, { level, standing, about, since: before.get(key)?.since ?? now });
+      if (!this.#causes.has(key)) this.#causes.set(key, { level, ranked, about, since: before.get(key)?.since ?? now });
     };
-    for (const standing of members) {
-      if (standing.lost) add('lost', standing);
-      for (const about of standing.findings) {
+    for (const ranked of members) {
+      if (ranked.lost) add('lost', ranked);
+      for (const about of ranked.findings) {
         const worst = about.finding.level;
         if (worst !== 'critical' && worst !== 'degraded') break;
         for (const level of COVERED[worst]) {
-          add(level, standing, about);
-          add(level, standing);
+          add(level, ranked, about);
+          add(level, ranked);
         }
       }
     }
   }
 
   /** A snoozed finding has not recovered, and is news again when its snooze ends. */
-  #forgetSnoozed(members: readonly Standing[]): void {
+  #forgetSnoozed(members: readonly RankedCluster[]): void {
     for (const { finding } of members.flatMap(({ snoozes }) => snoozes)) {
       if (finding === undefined || !this.#told.delete(`degraded ${finding}`)) continue;
       this.#told.delete(`critical ${finding}`);
@@ -168,7 +167,7 @@ export class Incident {
   }
 
   /** A check that failed has not recovered while it cannot look, or is back inside a grace period. */
-  #undecided(members: readonly Standing[]): boolean {
+  #undecided(members: readonly RankedCluster[]): boolean {
     const failed = new Set([...this.#told.values()].map(({ check }) => check));
     const visible = members.filter(({ cluster }) => cluster.status !== 'unknown');
     return (
@@ -202,25 +201,25 @@ export class Incident {
     else if (!announced && this.#reached(openedAt + RELAPSE_MS, now)) this.#propose(confirmed, openedAt + RELAPSE_MS);
   }
 
-  #propose(news: [string, Cause][], at: number, kind?: ChangeKind): void {
-    const ofLevel = (among: Iterable<[string, Cause]>, wanted: CauseLevel): Cause[] =>
+  #propose(news: [string, OpenProblem][], at: number, kind?: ChangeKind): void {
+    const ofLevel = (among: Iterable<[string, OpenProblem]>, wanted: ProblemLevel): OpenProblem[] =>
       [...among].map(([, cause]) => cause).filter(({ level }) => level === wanted);
     const causes = WORST_FIRST.map((level) => ofLevel(news, level)).find(({ length }) => length > 0) ?? [];
     if (!causes[0]) return;
-    const { level, standing } = causes[0];
+    const { level, ranked } = causes[0];
     const named = causes.some(({ about }) => about) ? causes : ofLevel(this.#causes, level);
     const findings = named.flatMap(({ about }) => about ?? []);
-    this.change = { kind: kind ?? (level === 'lost' ? 'lost' : 'problem'), level, standing, findings, at };
+    this.change = { kind: kind ?? (level === 'lost' ? 'lost' : 'problem'), level, ranked, findings, at };
   }
 
-  #weighRecovery(members: readonly Standing[], recoverMs: number, now: number): void {
-    const standing = members.find(({ cluster }) => cluster.status !== 'unknown');
-    if (!this.#open || !standing) return;
+  #weighRecovery(members: readonly RankedCluster[], recoverMs: number, now: number): void {
+    const ranked = members.find(({ cluster }) => cluster.status !== 'unknown');
+    if (!this.#open || !ranked) return;
     this.#clearSince ??= now;
     const at = this.#clearSince + recoverMs;
     if (!this.#reached(at, now)) return;
     if (this.#open.announced) {
-      this.change = { kind: this.#open.lostOnly ? 'regained' : 'recovered', standing, findings: [], at };
+      this.change = { kind: this.#open.lostOnly ? 'regained' : 'recovered', ranked, findings: [], at };
       return;
     }
     this.#open = undefined;

@@ -1,8 +1,8 @@
 import type { ClusterState } from '../../shared/fleet.ts';
 import { HOUR } from '../../shared/time.ts';
-import type { AlertMemory } from '../../shared/window.ts';
-import { hasEnded } from './snoozes.ts';
-import { REMEMBERED_MS } from './standing.ts';
+import type { AlertMemory } from '../../shared/snooze.ts';
+import { hasEnded } from '../fleet/snoozes.ts';
+import { REMEMBERED_MS } from '../fleet/ranking.ts';
 
 /** Drops the snoozes that have ended and notes who was seen. The same object if there is nothing to store. */
 export function remember(memory: AlertMemory, clusters: readonly ClusterState[], now: number): AlertMemory {

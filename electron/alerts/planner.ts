@@ -1,9 +1,10 @@
 /** Snapshots over time in, interruptions out. It reads no clock and sets no timer. */
 import type { Settings } from '../../shared/settings.ts';
 import { SECOND } from '../../shared/time.ts';
-import { alertFor, type Alert } from './alert.ts';
+import { alertFor } from './wording.ts';
+import type { Alert } from '../../shared/alerts.ts';
 import { Incident } from './incident.ts';
-import { isConnecting, type Standing } from './standing.ts';
+import { isConnecting, type RankedCluster } from '../fleet/ranking.ts';
 
 /** The staggered first polls, and the time-out of those that never answer. */
 const START_MS = 30 * SECOND;
@@ -44,9 +45,9 @@ export class Planner {
     for (const incident of this.#incidents.values()) incident.restartTimers();
   }
 
-  plan(standings: readonly Standing[], settings: Settings, clock: number): Plan {
+  plan(rankedClusters: readonly RankedCluster[], settings: Settings, clock: number): Plan {
     const now = clock - this.#asleepMs;
-    const heard = standings.filter(({ silent }) => !silent);
+    const heard = rankedClusters.filter(({ silent }) => !silent);
     const wasMoving = this.#moving();
     this.#observe(heard, settings, now);
     const pollAll = !this.#settling && !wasMoving && this.#moving();
@@ -71,7 +72,7 @@ export class Planner {
     return this.#all.some(({ leaving, returning }) => leaving || returning);
   }
 
-  #summary(settling: Settling, heard: readonly Standing[], { notifications }: Settings, now: number): Batch {
+  #summary(settling: Settling, heard: readonly RankedCluster[], { notifications }: Settings, now: number): Batch {
     const { confirmSeconds, recoverSeconds } = notifications;
     const woke = settling.occasion === 'wake';
     const unsettled =
@@ -88,7 +89,7 @@ export class Planner {
   }
 
   /** Each context notices a lost or restored network at its own next poll, so those changes wait for one another. */
-  #batches(heard: readonly Standing[], { intervalSeconds }: Settings): Batch[] {
+  #batches(heard: readonly RankedCluster[], { intervalSeconds }: Settings): Batch[] {
     const changed = this.#all.filter(({ change }) => change);
     const lost = changed.filter(({ change }) => change?.level === 'lost');
     const back = changed.filter(({ change }) => change?.kind === 'regained');
@@ -107,12 +108,12 @@ export class Planner {
     ];
   }
 
-  #observe(heard: readonly Standing[], settings: Settings, now: number): void {
-    const servers = new Map<string, Standing[]>();
-    for (const standing of heard) {
-      const server = standing.cluster.server || standing.cluster.context;
-      servers.set(server, [...(servers.get(server) ?? []), standing]);
-      const troubled = standing.lost || standing.findings.length > 0;
+  #observe(heard: readonly RankedCluster[], settings: Settings, now: number): void {
+    const servers = new Map<string, RankedCluster[]>();
+    for (const ranked of heard) {
+      const server = ranked.cluster.server || ranked.cluster.context;
+      servers.set(server, [...(servers.get(server) ?? []), ranked]);
+      const troubled = ranked.lost || ranked.findings.length > 0;
       if (troubled && !this.#incidents.has(server)) this.#incidents.set(server, new Incident());
     }
     for (const [server, incident] of this.#incidents) {
@@ -123,16 +124,16 @@ export class Planner {
   }
 
   /** Another loss is being confirmed, or a remote cluster has not answered since the last one. */
-  #mayLoseMore(lost: Incident[], heard: readonly Standing[]): boolean {
+  #mayLoseMore(lost: Incident[], heard: readonly RankedCluster[]): boolean {
     if (this.#all.some((one) => one.leaving && !one.change)) return true;
     const since = Math.max(...lost.map(({ lostSince = 0 }) => lostSince)) + this.#asleepMs;
     return (
-      lost.some(({ change }) => change?.standing.cluster.remote) &&
+      lost.some(({ change }) => change?.ranked.cluster.remote) &&
       heard.some(({ cluster: { remote, status, seenAt = 0 } }) => remote && status !== 'unknown' && seenAt <= since)
     );
   }
 
-  #announce(batch: Incident[], heard: readonly Standing[], now: number): Alert[] {
+  #announce(batch: Incident[], heard: readonly RankedCluster[], now: number): Alert[] {
     // Tokens of one sign-in run out one by one, and the first message said what to do.
     const knownSignIns = heard.flatMap(({ cluster: { server, connection } }) =>
       connection.signIn && this.#incidents.get(server)?.awaited ? [connection.signIn.group] : [],
@@ -140,8 +141,8 @@ export class Planner {
     const changes = batch
       .flatMap(({ change }) => change ?? [])
       .filter(
-        ({ kind, standing }) =>
-          kind !== 'lost' || !knownSignIns.some((group) => group === standing.cluster.connection.signIn?.group),
+        ({ kind, ranked }) =>
+          kind !== 'lost' || !knownSignIns.some((group) => group === ranked.cluster.connection.signIn?.group),
       );
     for (const incident of batch) {
       if (incident.change?.level === 'lost') incident.lostWith = now;

@@ -1,5 +1,5 @@
 import type { CheckId } from '../../shared/health.ts';
-import type { Check } from './check.ts';
+import type { Check } from './engine/check.ts';
 import { apiCertificates } from './rules/api-certificates.ts';
 import { apiDns } from './rules/api-dns.ts';
 import { apiExtensions } from './rules/api-extensions.ts';
@@ -35,3 +35,5 @@ export const CHECKS: Record<CheckId, Check> = {
   'machines.scaling': machinesScaling,
   workloads,
 };
+
+export const CHECK_IDS = Object.keys(CHECKS) as CheckId[];

@@ -4,18 +4,18 @@ import type { NodeRow } from '../../shared/health.ts';
 import { HOSTNAME_LABEL, ZONE_LABELS } from '../objects/node.ts';
 import type { Observation } from '../objects/observation.ts';
 import { SYSTEM_NAMESPACE } from '../objects/workload.ts';
-import { ailmentsOf } from './facts/node-ailments.ts';
+import { nodeProblems } from './facts/node-problems.ts';
 import { ipAddresses } from './facts/node-matching.ts';
 import { firstLabel, groupSizes, nodeFacts, type NodeState } from './facts/nodes.ts';
 import { APP_LABELS } from './facts/pod-state.ts';
 import { ownersIn } from './facts/scope.ts';
 import { byName, compareText } from './phrases.ts';
-import { sceneOf } from './scene.ts';
+import { checkContext } from './engine/check-context.ts';
 
 function stateWord(state: NodeState): NodeRow['state'] {
   if (!state.ready) return state.joining ? 'joining' : state.inTransit ? 'leaving' : 'not-ready';
-  const ailments = ailmentsOf(state);
-  if (ailments.length > 0) return ailments.every(({ startingUp }) => startingUp) ? 'joining' : 'impaired';
+  const problems = nodeProblems(state);
+  if (problems.length > 0) return problems.every(({ startingUp }) => startingUp) ? 'joining' : 'impaired';
   return state.node.cordoned ? 'cordoned' : state.leaving ? 'leaving' : 'ready';
 }
 
@@ -37,15 +37,15 @@ function rowOf(state: NodeState): NodeRow {
 
 /** The control plane first, then by name. */
 export function nodeRows(observation: Observation): NodeRow[] {
-  const { all } = nodeFacts(sceneOf(observation));
+  const { all } = nodeFacts(checkContext(observation));
   return all.map(rowOf).sort((a, b) => compareText(a.role, b.role) || byName(a, b));
 }
 
 /** Expectations that the cluster meets as it stands. */
 export function presentState(observation: Observation): PresentState {
-  const scene = sceneOf(observation);
-  const { all, controlPlane } = nodeFacts(scene);
-  const pods = ownersIn(scene, SYSTEM_NAMESPACE).flatMap(({ kind, ready }) => (kind === 'Job' ? [] : ready));
+  const cluster = checkContext(observation);
+  const { all, controlPlane } = nodeFacts(cluster);
+  const pods = ownersIn(cluster, SYSTEM_NAMESPACE).flatMap(({ kind, ready }) => (kind === 'Job' ? [] : ready));
   const apps = new Set(pods.map(({ labels }) => APP_LABELS.map((key) => labels[key]).find(Boolean) ?? ''));
   return {
     controlPlane: controlPlane.length,

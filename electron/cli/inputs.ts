@@ -4,8 +4,8 @@ import { DEFAULT_SETTINGS, type Settings } from '../../shared/settings.ts';
 import { listed } from '../../shared/wording.ts';
 import { locate } from '../kubeconfig/locations.ts';
 import { KubeconfigReader, type Kubeconfig } from '../kubeconfig/reader.ts';
-import { mastheadPaths } from '../storage/paths.ts';
-import type { SettingsStore } from '../storage/settings-store.ts';
+import { mastheadPaths } from '../system/paths.ts';
+import type { SettingsStore } from '../settings/store.ts';
 import type { Flags } from './options.ts';
 import { complain } from './terminal.ts';
 
@@ -17,7 +17,7 @@ function settingsFile({ config }: FileFlags): string {
 }
 
 export async function openSettings(flags: FileFlags): Promise<SettingsStore> {
-  const { SettingsStore } = await import('../storage/settings-store.ts');
+  const { SettingsStore } = await import('../settings/store.ts');
   const store = await SettingsStore.open(settingsFile(flags));
   if (store.problem !== undefined) throw new InputError(store.problem);
   return store;

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import type { FleetState } from '../../shared/fleet.ts';
 import type { Settings } from '../../shared/settings.ts';
-import type { FleetSource } from '../monitor/fleet-source.ts';
-import { startLiveFleet } from '../monitor/fleet.ts';
+import type { FleetSource } from '../fleet/fleet-source.ts';
+import { startLiveFleet } from '../fleet/live-fleet.ts';
 import { chooseContexts, readKubeconfig } from './inputs.ts';
 import type { Flags } from './options.ts';
 import { complain } from './terminal.ts';

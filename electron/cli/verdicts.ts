@@ -18,7 +18,7 @@ async function fromDump(sources: string[], { context: names = [], at }: Flags, s
   if (names.length > 1) throw new InputError('A dump is one cluster, so --from takes at most one --context.');
   const [{ observeDump }, { judge }, { nodeRows }] = await Promise.all([
     import('../dump/observe-dump.ts'),
-    import('../checks/judge.ts'),
+    import('../checks/engine/judge.ts'),
     import('../checks/inventory.ts'),
   ]);
   const context = names[0] ?? 'dump';

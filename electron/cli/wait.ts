@@ -4,7 +4,7 @@ import { severity } from '../../shared/health.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { duration, SECOND } from '../../shared/time.ts';
 import { listed } from '../../shared/wording.ts';
-import type { FleetSource } from '../monitor/fleet-source.ts';
+import type { FleetSource } from '../fleet/fleet-source.ts';
 import { EXIT, exitCodeFor, watchedOf, type Judged } from './exit-code.ts';
 import { until } from './live.ts';
 import { complain } from './terminal.ts';

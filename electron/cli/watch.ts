@@ -25,7 +25,7 @@ export async function watch(flags: Flags): Promise<never> {
   const settings = (): Settings => pinning(flags.context ?? [], store.settings);
   const fleet = await openFleet(flags, settings(), false);
   store.watch(() => (store.problem === undefined ? fleet.configure(settings()) : complain(store.problem)));
-  if (flags.notify) (await import('../notify/watch-notifications.ts')).notifyOnChanges(fleet, settings, complain);
+  if (flags.notify) (await import('./watch-notifications.ts')).notifyOnChanges(fleet, settings, complain);
 
   const printed = new Map<string, string>();
   let problems: string[] | undefined;

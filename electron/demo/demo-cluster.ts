@@ -3,7 +3,7 @@ import type { ClusterState, WarningEvent } from '../../shared/fleet.ts';
 import type { Connection } from '../../shared/health.ts';
 import { settingsFor, type Settings } from '../../shared/settings.ts';
 import { DAY, timestamp } from '../../shared/time.ts';
-import { judge } from '../checks/judge.ts';
+import { judge } from '../checks/engine/judge.ts';
 import { noObjects } from '../objects/cluster-objects.ts';
 import type { Observation } from '../objects/observation.ts';
 import { ROUND, type Episode, type SampleCluster } from './sample-fleet.ts';
@@ -33,7 +33,7 @@ function episodesAt({ episodes = [] }: SampleCluster, { startedAt, now }: Moment
   const elapsed = Math.max(0, now - startedAt) % ROUND;
   return episodes
     .filter(({ from, until = ROUND }) => elapsed >= from && elapsed < until)
-    .map(({ mishap, from, until }) => ({ mishap, from: from + (until === undefined ? startedAt : now - elapsed) }));
+    .map(({ failure, from, until }) => ({ failure, from: from + (until === undefined ? startedAt : now - elapsed) }));
 }
 
 export function observe(sample: SampleCluster, moment: Moment, connection = connectionOf(sample, moment)): Observation {
@@ -41,7 +41,7 @@ export function observe(sample: SampleCluster, moment: Moment, connection = conn
   const objects =
     connection.state === 'connected'
       ? episodesAt(sample, moment).reduce(
-          (so, { mishap, from }) => mishap.strike(so, from),
+          (so, { failure, from }) => failure.strike(so, from),
           sampleObjects(sample.layout, startedAt),
         )
       : noObjects();
@@ -83,6 +83,6 @@ export function stateOf(sample: SampleCluster, moment: Moment, before?: ClusterS
 export function eventsOf(sample: SampleCluster, moment: Moment, name: string): WarningEvent[] {
   const { objects } = observe(sample, moment);
   return episodesAt(sample, moment)
-    .flatMap(({ mishap }) => mishap.events?.(objects, name) ?? [])
+    .flatMap(({ failure }) => failure.events?.(objects, name) ?? [])
     .map((event) => ({ ...event, lastSeen: timestamp(moment.now) }));
 }

@@ -3,7 +3,7 @@ import { InputError } from '../../shared/input-error.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { SECOND } from '../../shared/time.ts';
 import { nodeRows, presentState } from '../checks/inventory.ts';
-import type { FleetSource } from '../monitor/fleet-source.ts';
+import type { FleetSource } from '../fleet/fleet-source.ts';
 import { eventsOf, observe, stateOf, type Moment } from './demo-cluster.ts';
 import { SAMPLE_FLEET, type SampleCluster } from './sample-fleet.ts';
 

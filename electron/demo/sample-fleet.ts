@@ -11,15 +11,15 @@ import {
   podsFindNoRoom,
   podsRunOutOfMemory,
   schedulerDies,
-  type Mishap,
-} from './mishaps.ts';
+  type DemoFailure,
+} from './failures.ts';
 import { suffix, type Layout } from './sample-objects.ts';
 
 /** The story then starts again. */
 export const ROUND = 4 * MINUTE;
 
 export interface Episode {
-  mishap: Mishap;
+  failure: DemoFailure;
   /** From the start of the round; before it for what was already so. */
   from: number;
   until?: number;
@@ -106,7 +106,7 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     latencyMs: 38,
     layout: eks('eu-west-1', { system: 3, general: 18, memory: 6 }, { 'shop/cart': 3, 'shop/checkout': 4 }),
     settings: { pinned: true, production: true, namespaces: ['shop'] },
-    episodes: [{ mishap: podsRunOutOfMemory('coredns', 2), from: 15 * SECOND, until: 75 * SECOND }],
+    episodes: [{ failure: podsRunOutOfMemory('coredns', 2), from: 15 * SECOND, until: 75 * SECOND }],
   },
   {
     name: 'gke_example-data_europe-west1_analytics',
@@ -115,8 +115,8 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     layout: gke('analytics', 'europe-west1', { default: 24, batch: 420, highmem: 120, gpu: 36 }),
     settings: { production: true },
     episodes: [
-      { mishap: nodesJoin(160, 161, 162, 163, 164), from: -2 * MINUTE, until: 150 * SECOND },
-      { mishap: nodesAreCordoned(8, 71), from: -25 * MINUTE },
+      { failure: nodesJoin(160, 161, 162, 163, 164), from: -2 * MINUTE, until: 150 * SECOND },
+      { failure: nodesAreCordoned(8, 71), from: -25 * MINUTE },
     ],
   },
   {
@@ -126,8 +126,8 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     layout: selfManaged(3, { worker: 9, storage: 3 }),
     settings: { pinned: true, expect: { controlPlane: 3, groups: { worker: 9, storage: 3 } } },
     episodes: [
-      { mishap: nodesDie(5), from: -23 * MINUTE, until: 2 * MINUTE },
-      { mishap: diskFills(2), from: -48 * MINUTE, until: 2 * MINUTE },
+      { failure: nodesDie(5), from: -23 * MINUTE, until: 2 * MINUTE },
+      { failure: diskFills(2), from: -48 * MINUTE, until: 2 * MINUTE },
     ],
   },
   {
@@ -135,7 +135,7 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     server: 'https://staging.aks.example.com',
     latencyMs: 29,
     layout: aks({ system: 2, apps: 6 }),
-    episodes: [{ mishap: nodesJoin(1, 2), from: -3 * MINUTE, until: 3 * MINUTE }],
+    episodes: [{ failure: nodesJoin(1, 2), from: -3 * MINUTE, until: 3 * MINUTE }],
   },
   {
     name: 'chaos-lab',
@@ -144,8 +144,8 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     layout: selfManaged(1, { worker: 3 }),
     settings: { quiet: true },
     episodes: [
-      { mishap: schedulerDies, from: -34 * MINUTE },
-      { mishap: podsFindNoRoom('metrics-server', 1), from: -40 * MINUTE },
+      { failure: schedulerDies, from: -34 * MINUTE },
+      { failure: podsFindNoRoom('metrics-server', 1), from: -40 * MINUTE },
     ],
   },
   {
@@ -154,7 +154,7 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     latencyMs: 112,
     layout: aks({ system: 3, tenants: 9 }, { 'billing/api': 3, 'billing/ledger': 2 }),
     settings: { namespaces: ['billing'] },
-    episodes: [{ mishap: mayOnlyView, from: 0 }],
+    episodes: [{ failure: mayOnlyView, from: 0 }],
   },
   {
     name: 'kind-dev',

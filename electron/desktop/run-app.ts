@@ -1,14 +1,14 @@
 /** Connects the app to the events of the system. */
 import { app } from 'electron';
 import { messageOf, plainLine } from '../../shared/wording.ts';
-import { claimFirstRun } from '../storage/first-run.ts';
-import type { Paths } from '../storage/paths.ts';
-import { callHandlers } from './calls.ts';
-import { answerCalls, dispatch } from './ipc.ts';
-import type { MenuAction } from './menu-entry.ts';
-import { watchSleep } from './sleep-watch.ts';
+import { claimFirstRun } from '../system/first-run.ts';
+import type { Paths } from '../system/paths.ts';
+import { callHandlers } from './ipc/calls.ts';
+import { answerCalls, dispatch } from './ipc/dispatch.ts';
+import type { MenuAction } from '../views/menu-entry.ts';
+import { watchSleep } from './os/sleep-watch.ts';
 import { TrayApp } from './tray-app.ts';
-import type { TrayIcon } from './tray-icon.ts';
+import type { TrayIcon } from './tray/tray-icon.ts';
 
 interface Launch {
   tray: TrayIcon;
@@ -31,7 +31,7 @@ export async function runApp({ tray, paths, demo }: Launch): Promise<void> {
       masthead.announce({
         title: 'That did not work',
         body: plainLine(messageOf(error)),
-        icon: 'lost-sight',
+        icon: 'unknown',
         route: { view: 'fleet' },
       }),
     );

@@ -1,13 +1,13 @@
 /** What the app runs on: the user's clusters and files, or the demo, which touches none of them. */
 import path from 'node:path';
 import type { Settings, SettingsEdit } from '../../shared/settings.ts';
-import type { FleetSource } from '../monitor/fleet-source.ts';
-import type { MemoryStore } from '../notify/lookout.ts';
-import { openAlertMemory } from '../storage/alert-memory.ts';
-import { HistoryFiles } from '../storage/history-files.ts';
-import { History } from '../storage/history.ts';
-import type { Paths } from '../storage/paths.ts';
-import { SettingsStore } from '../storage/settings-store.ts';
+import type { FleetSource } from '../fleet/fleet-source.ts';
+import type { MemoryStore } from '../alerts/alert-runner.ts';
+import { openAlertMemory } from '../alerts/memory-file.ts';
+import { HistoryFiles } from '../history/files.ts';
+import { History } from '../history/history.ts';
+import type { Paths } from '../system/paths.ts';
+import { SettingsStore } from '../settings/store.ts';
 
 export interface SettingsSource {
   readonly settings: Settings;
@@ -24,10 +24,10 @@ export interface Sources {
 }
 
 export async function liveSources(paths: Paths, report: (problem: string) => void): Promise<Sources> {
-  const { loginEnvironment } = await import('../monitor/login-environment.ts');
+  const { loginEnvironment } = await import('../system/login-environment.ts');
   const environment = loginEnvironment();
   const [{ startLiveFleet }, store, history] = await Promise.all([
-    import('../monitor/fleet.ts'),
+    import('../fleet/live-fleet.ts'),
     SettingsStore.open(paths.settings),
     History.open(new HistoryFiles(path.join(paths.data, 'history'), report), Date.now()),
   ]);

@@ -3,24 +3,24 @@ import type { ConnectionState } from '../../shared/health.ts';
 import { PROMPT_TITLE, signInPrompts } from '../../shared/sign-ins.ts';
 import type { Overview, Preferences } from '../../shared/window.ts';
 import { messageOf } from '../../shared/wording.ts';
-import type { Alert } from '../alerts/alert.ts';
-import { iconState, type Standing } from '../alerts/standing.ts';
-import { Log } from '../storage/log.ts';
-import type { Paths } from '../storage/paths.ts';
-import { AppWindow } from './app-window.ts';
-import { coalesce } from './coalesce.ts';
-import { launchesAtLogin } from './login-item.ts';
-import type { MenuAction } from './menu-entry.ts';
-import { menuModel } from './menu-model.ts';
-import { Monitoring } from './monitoring.ts';
-import { NetworkWatch } from './network-watch.ts';
-import { showAlert } from './notifier.ts';
-import { overviewOf, type Situation } from './overview.ts';
-import { Shortcut } from './shortcut.ts';
+import type { Alert } from '../../shared/alerts.ts';
+import { iconState, type RankedCluster } from '../fleet/ranking.ts';
+import { Log } from '../system/log.ts';
+import type { Paths } from '../system/paths.ts';
+import { AppWindow } from './window/app-window.ts';
+import { coalesce } from '../system/coalesce.ts';
+import { launchesAtLogin } from './os/login-item.ts';
+import type { MenuAction } from '../views/menu-entry.ts';
+import { menuModel } from '../views/menu-model.ts';
+import { AppState } from './app-state.ts';
+import { NetworkWatch } from './os/network-watch.ts';
+import { showAlert } from './os/notifier.ts';
+import { overviewOf, type Situation } from '../views/overview.ts';
+import { Shortcut } from './os/shortcut.ts';
 import { liveSources, type Sources } from './sources.ts';
-import type { TrayIcon } from './tray-icon.ts';
-import { Troubles } from './troubles.ts';
-import { WindowFeed } from './window-feed.ts';
+import type { TrayIcon } from './tray/tray-icon.ts';
+import { AppWarnings } from './app-warnings.ts';
+import { WindowFeed } from './window/window-feed.ts';
 
 const MENU_REST_MS = 500;
 const MOST_INTERRUPTIONS = 3;
@@ -29,7 +29,7 @@ const MOST_INTERRUPTIONS = 3;
 export class TrayApp {
   readonly paths: Paths;
   readonly log: Log;
-  readonly troubles: Troubles;
+  readonly troubles: AppWarnings;
   readonly window: AppWindow;
   readonly feed: WindowFeed;
   readonly #tray: TrayIcon;
@@ -38,14 +38,14 @@ export class TrayApp {
   readonly #network = new NetworkWatch(() => this.#monitoring?.networkChanged());
   #logged = new Map<string, ConnectionState>();
   #prompts = 0;
-  #monitoring: Monitoring | undefined;
+  #monitoring: AppState | undefined;
   #starting: Promise<unknown> = Promise.resolve();
 
   constructor(tray: TrayIcon, paths: Paths, perform: (action: MenuAction) => void) {
     this.#tray = tray;
     this.paths = paths;
     this.log = new Log(paths.logs);
-    this.troubles = new Troubles(this.log, () => this.#refresh());
+    this.troubles = new AppWarnings(this.log, () => this.#refresh());
     this.window = new AppWindow({
       iconBounds: () => tray.bounds,
       closed: () => this.feed.showNone(),
@@ -59,7 +59,7 @@ export class TrayApp {
     }, MENU_REST_MS);
   }
 
-  get monitoring(): Monitoring {
+  get monitoring(): AppState {
     if (!this.#monitoring) throw new Error('Masthead is still starting.');
     return this.#monitoring;
   }
@@ -120,18 +120,18 @@ export class TrayApp {
     const quiet = this.troubles.warnings.length >= MOST_INTERRUPTIONS;
     if (!this.troubles.report(problem, detail) || quiet) return;
     const body = 'The menu has the details, and Settings has diagnostics to copy.';
-    this.announce({ title: 'Masthead ran into a problem', body, icon: 'lost-sight', route: { view: 'fleet' } });
+    this.announce({ title: 'Masthead ran into a problem', body, icon: 'unknown', route: { view: 'fleet' } });
   }
 
   #adopt(sources: Sources): void {
     this.#monitoring?.close();
     this.feed.showNone();
-    this.#monitoring = new Monitoring(sources, {
-      changed: (standings) => {
-        this.#tray.show(iconState(standings));
+    this.#monitoring = new AppState(sources, {
+      changed: (rankedClusters) => {
+        this.#tray.show(iconState(rankedClusters));
         this.#refresh();
-        this.#announcePrompts(standings);
-        if (!sources.fleet.state().demo) this.#logConnections(standings);
+        this.#announcePrompts(rankedClusters);
+        if (!sources.fleet.state().demo) this.#logConnections(rankedClusters);
       },
       settingsChanged: () => this.applyPreferences(),
       alert: (alert) => this.announce(alert),
@@ -147,22 +147,22 @@ export class TrayApp {
   }
 
   /** The menu closes on "Connect", so nothing else would show that the plugin wants something. */
-  #announcePrompts(standings: Standing[]): void {
+  #announcePrompts(rankedClusters: RankedCluster[]): void {
     const before = this.#prompts;
-    this.#prompts = signInPrompts(standings.map(({ cluster }) => cluster)).length;
+    this.#prompts = signInPrompts(rankedClusters.map(({ cluster }) => cluster)).length;
     if (this.#prompts <= before || this.window.isOpen) return;
     const body = 'The menu and the window show what it asks for.';
     this.announce({ title: PROMPT_TITLE, body, icon: 'progressing', route: { view: 'fleet' } });
   }
 
   /** Only the state and its stable reason: a message may quote what a plugin printed. */
-  #logConnections(standings: Standing[]): void {
+  #logConnections(rankedClusters: RankedCluster[]): void {
     for (const {
       cluster: {
         context,
         connection: { state, reason },
       },
-    } of standings) {
+    } of rankedClusters) {
       if (state === 'connecting' || state === this.#logged.get(context)) continue;
       this.#logged.set(context, state);
       this.log.write(`${context}: ${state}${reason ? ` (${reason})` : ''}`);

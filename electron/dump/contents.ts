@@ -4,7 +4,7 @@ import { noObjects, type ClusterObjects } from '../objects/cluster-objects.ts';
 import { at, isRecord, list, shape, text, time } from '../objects/codec.ts';
 import { KIND_NAMES, KINDS, type Kind, type KindName, type Named } from '../objects/kinds.ts';
 import { SYSTEM_NAMESPACE } from '../objects/workload.ts';
-import { errorIn, type Document } from './passage.ts';
+import { errorIn, type Document } from './text-range.ts';
 
 interface Versioned {
   object: Named;
@@ -136,9 +136,9 @@ function addValue(contents: Contents, value: unknown, implied?: TypeName): strin
   return addItems(contents, items, itemType);
 }
 
-export function addDocument(contents: Contents, { value, passage }: Document): void {
+export function addDocument(contents: Contents, { value, range }: Document): void {
   const problem = addValue(contents, value);
-  if (problem) throw errorIn(passage, `the document ${problem}`);
+  if (problem) throw errorIn(range, `the document ${problem}`);
 }
 
 export function objectsIn({ objects, groups }: Contents): ClusterObjects {

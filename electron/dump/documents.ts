@@ -1,12 +1,12 @@
 /** Finds the JSON and YAML documents in a file, one at a time. */
-import { DEEPEST_NESTING, errorIn, textOf, type Document, type Passage } from './passage.ts';
+import { DEEPEST_NESTING, errorIn, textOf, type Document, type TextRange } from './text-range.ts';
 
 const LOG_START = /^==== START (logs for .*) ====\r?$|^Cluster info dumped to .*/gm;
 const CUT_SHORT = 'so the dump seems to be cut short';
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
 /** `kubectl cluster-info dump` prints every container's log between its lists, and a log may hold anything. */
-function* outsideLogs(file: string): Generator<Passage> {
+function* outsideLogs(file: string): Generator<TextRange> {
   const marker = new RegExp(LOG_START);
   let start = 0;
   for (let found = marker.exec(file); found; found = marker.exec(file)) {
@@ -24,8 +24,8 @@ function* outsideLogs(file: string): Generator<Passage> {
 }
 
 /** Where the object or array at the start of `passage` ends. kubectl prints one after another, with no separator. */
-function endOfJson(passage: Passage): number {
-  const { file, start, end } = passage;
+function endOfJson(range: TextRange): number {
+  const { file, start, end } = range;
   let depth = 0;
   for (let at = start; at < end; at++) {
     const code = file.charCodeAt(at);
@@ -33,17 +33,17 @@ function endOfJson(passage: Passage): number {
       for (at++; at < end && file.charCodeAt(at) !== QUOTE; at++) if (file.charCodeAt(at) === BACKSLASH) at++;
     } else if (code === 0x7b || code === 0x5b) {
       if (++depth > DEEPEST_NESTING) {
-        throw errorIn({ ...passage, start: at }, `nesting is deeper than the limit of ${DEEPEST_NESTING}`);
+        throw errorIn({ ...range, start: at }, `nesting is deeper than the limit of ${DEEPEST_NESTING}`);
       }
     } else if ((code === 0x7d || code === 0x5d) && --depth === 0) return at + 1;
   }
-  throw errorIn({ ...passage, start: end - 1 }, `the JSON stops before its last bracket, ${CUT_SHORT}`);
+  throw errorIn({ ...range, start: end - 1 }, `the JSON stops before its last bracket, ${CUT_SHORT}`);
 }
 
 /** What is not JSON is left to the YAML parser, which reads more, and says where a mistake is. */
-function parsedJson(passage: Passage): unknown {
+function parsedJson(range: TextRange): unknown {
   try {
-    return JSON.parse(textOf(passage));
+    return JSON.parse(textOf(range));
   } catch {
     return undefined;
   }
@@ -54,15 +54,15 @@ export async function* documentsIn(file: string): AsyncGenerator<Document> {
     for (let blank = textOf(rest).search(/\S/); blank >= 0; blank = textOf(rest).search(/\S/)) {
       const start = rest.start + blank;
       const isBracket = file[start] === '{' || file[start] === '[';
-      const passage = isBracket ? { file, start, end: endOfJson({ ...rest, start }) } : undefined;
-      const value = passage && parsedJson(passage);
-      if (!passage || value === undefined) {
+      const range = isBracket ? { file, start, end: endOfJson({ ...rest, start }) } : undefined;
+      const value = range && parsedJson(range);
+      if (!range || value === undefined) {
         const { yamlDocuments } = await import('./yaml-documents.ts');
         yield* yamlDocuments(rest);
         break;
       }
-      yield { value, passage };
-      rest = { ...rest, start: passage.end };
+      yield { value, range };
+      rest = { ...rest, start: range.end };
     }
   }
 }

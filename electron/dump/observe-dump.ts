@@ -1,7 +1,7 @@
 import { InputError } from '../../shared/input-error.ts';
 import type { ContextSettings } from '../../shared/settings.ts';
 import type { Observation } from '../objects/observation.ts';
-import { errorCode, MEGABYTE, readText } from '../storage/text-file.ts';
+import { errorCode, MEGABYTE, readText } from '../system/text-file.ts';
 import { addDocument, noContents, objectsIn, type Contents } from './contents.ts';
 import { documentsIn } from './documents.ts';
 import { dumpFiles, STANDARD_INPUT } from './dump-files.ts';

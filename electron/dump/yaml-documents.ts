@@ -1,6 +1,6 @@
 import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from 'js-yaml';
 import { isRecord } from '../objects/codec.ts';
-import { cutBefore, DEEPEST_NESTING, errorIn, textOf, type Document, type Passage } from './passage.ts';
+import { cutBefore, DEEPEST_NESTING, errorIn, textOf, type Document, type TextRange } from './text-range.ts';
 
 const schema = CORE_SCHEMA.withTags(mergeTag);
 /** A document may grow by aliases to this many values, or to one for each of its characters. */
@@ -16,50 +16,50 @@ const TOP_LEVEL_KEY = /^[^\s#-]/m;
 const ITEM_START = /^- /gm;
 const ANCHOR = /[\s[{,]&[\w-]+(?=\s|$)/;
 
-function refuseExpansion(values: unknown[], passage: Passage): void {
-  const limit = Math.max(MOST_ALIASED_VALUES, passage.end - passage.start);
+function refuseExpansion(values: unknown[], range: TextRange): void {
+  const limit = Math.max(MOST_ALIASED_VALUES, range.end - range.start);
   const waiting = [...values];
   for (let count = 0; waiting.length > 0; count++) {
-    if (count + waiting.length > limit) throw errorIn(passage, `aliases expand past the limit of ${limit} values`);
+    if (count + waiting.length > limit) throw errorIn(range, `aliases expand past the limit of ${limit} values`);
     const value = waiting.pop();
     if (typeof value === 'object' && value !== null) for (const inner of Object.values(value)) waiting.push(inner);
   }
 }
 
-function parse(passage: Passage, text = textOf(passage)): unknown[] {
+function parse(range: TextRange, text = textOf(range)): unknown[] {
   let values: unknown[];
   try {
     values = loadAll(text, { schema, maxDepth: DEEPEST_NESTING, maxTotalMergeKeys: MOST_ALIASED_VALUES });
   } catch (error) {
     // Its own message quotes nearby lines, and a dump may hold Secrets.
     if (error instanceof YAMLException)
-      throw errorIn(passage, `not valid JSON or YAML: ${error.reason}`, error.mark?.line);
+      throw errorIn(range, `not valid JSON or YAML: ${error.reason}`, error.mark?.line);
     throw error;
   }
-  if (text.includes('*')) refuseExpansion(values, passage);
+  if (text.includes('*')) refuseExpansion(values, range);
   return values;
 }
 
 /** A long list as several short ones, each with the list's own `kind`. Nothing if it cannot safely be cut. */
-function inPieces(passage: Passage): Iterable<Document> | undefined {
-  const text = textOf(passage);
+function inPieces(range: TextRange): Iterable<Document> | undefined {
+  const text = textOf(range);
   const opening = text.length > PIECE_LENGTH ? ITEMS_START.exec(text) : null;
   if (!opening || ANCHOR.test(text)) return undefined;
   const start = opening.index + opening[0].length;
   const length = text.slice(start).search(TOP_LEVEL_KEY);
   const end = length < 0 ? text.length : start + length;
-  const items = { ...passage, start: passage.start + start, end: passage.start + end };
-  const [list] = parse(passage, text.slice(0, start) + text.slice(end));
+  const items = { ...range, start: range.start + start, end: range.start + end };
+  const [list] = parse(range, text.slice(0, start) + text.slice(end));
   if (!isRecord(list)) return undefined;
   return (function* (): Generator<Document> {
     for (const piece of cutBefore(items, ITEM_START, PIECE_LENGTH)) {
-      yield { value: { ...list, items: parse(piece)[0] }, passage: piece };
+      yield { value: { ...list, items: parse(piece)[0] }, range: piece };
     }
   })();
 }
 
-export function* yamlDocuments(stream: Passage): Generator<Document> {
-  for (const passage of cutBefore(stream, DOCUMENT_START)) {
-    yield* inPieces(passage) ?? parse(passage).map((value) => ({ value, passage }));
+export function* yamlDocuments(stream: TextRange): Generator<Document> {
+  for (const range of cutBefore(stream, DOCUMENT_START)) {
+    yield* inPieces(range) ?? parse(range).map((value) => ({ value, range }));
   }
 }

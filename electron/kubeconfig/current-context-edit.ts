@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { isMap, isNode, isScalar, type Document } from 'yaml';
 import { InputError } from '../../shared/input-error.ts';
-import { decodeText } from '../storage/text-file.ts';
+import { decodeText } from '../system/text-file.ts';
 import { fields } from './entries.ts';
 import { parseDocument } from './parse.ts';
 

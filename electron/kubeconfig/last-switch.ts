@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { mastheadPaths } from '../storage/paths.ts';
-import { StoredRecord } from '../storage/stored-record.ts';
+import { mastheadPaths } from '../system/paths.ts';
+import { StoredRecord } from '../system/stored-record.ts';
 import type { Locations } from './locations.ts';
 import { switchContext } from './switch.ts';
 

@@ -3,7 +3,7 @@ import { lstatSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSy
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../shared/input-error.ts';
-import { errorCode } from '../storage/text-file.ts';
+import { errorCode } from '../system/text-file.ts';
 
 /** kubectl holds its locks for milliseconds. */
 const PATIENCE_MS = 2000;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { LineCounter, parseAllDocuments, type Document } from 'yaml';
 import { InputError } from '../../shared/input-error.ts';
-import { MEGABYTE } from '../storage/text-file.ts';
+import { MEGABYTE } from '../system/text-file.ts';
 import { fields, items, readCluster, readContext, readUser, text } from './entries.ts';
 import type { Cluster, Context, User } from './entries.ts';
 

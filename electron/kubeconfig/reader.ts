@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { KubeconfigState } from '../../shared/fleet.ts';
-import { decodeText, errorCode, fileTrouble, readBytes } from '../storage/text-file.ts';
+import { decodeText, errorCode, fileTrouble, readBytes } from '../system/text-file.ts';
 import { contextsOf, merge, type ContextEntry } from './contexts.ts';
 import { filesAt, type Locations } from './locations.ts';
 import { LARGEST_KUBECONFIG, parseKubeconfig, type KubeconfigFile } from './parse.ts';

@@ -2,7 +2,7 @@ import { constants, existsSync } from 'node:fs';
 import { access, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { InputError } from '../../shared/input-error.ts';
 import { shellWord } from '../../shared/shell.ts';
-import { fileTrouble, readBytes } from '../storage/text-file.ts';
+import { fileTrouble, readBytes } from '../system/text-file.ts';
 import { withCurrentContext } from './current-context-edit.ts';
 import type { Locations } from './locations.ts';
 import { withLocks } from './locks.ts';

@@ -1,4 +1,4 @@
-import type { Alert } from '../alerts/alert.ts';
+import type { Alert } from '../../shared/alerts.ts';
 import { notificationBody } from './markup.ts';
 
 /** How long terminal-notifier stays to hear of a click. */

@@ -55,8 +55,7 @@
     if (active > 0) void list?.reveal();
   });
 
-  const markOfFleet = (state: IconState): MarkState =>
-    state === 'lost-sight' || state === 'hollow' ? 'unknown' : state;
+  const markOfFleet = (state: IconState): MarkState => (state === 'unknown' || state === 'none' ? 'unknown' : state);
 
   function filter(text: string): void {
     Object.assign(fleet, { filter: text, chosen: undefined });

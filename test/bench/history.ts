@@ -1,5 +1,5 @@
-import { History } from '../../electron/storage/history.ts';
-import { HistoryFiles } from '../../electron/storage/history-files.ts';
+import { History } from '../../electron/history/history.ts';
+import { HistoryFiles } from '../../electron/history/files.ts';
 import { DAY, MINUTE } from '../../shared/time.ts';
 import { folderWith } from '../support/files.ts';
 import { reportGrowth } from './command-line.ts';

@@ -47,7 +47,7 @@ test('the window opens on the first run and on a second launch, and closing it e
 
 test('snoozes, the pause and history outlast a quit and a kill, with a gap for each', async () => {
   app = await launchApp(desktop, { kubeconfig, settings: QUICK });
-  await expect.poll(() => app.tray.icon()).toBe('lost-sight');
+  await expect.poll(() => app.tray.icon()).toBe('unknown');
   await expect.poll(titles).toEqual(['Lost sight of gone']);
   await app.tray.click('gone', 'Snooze', 'Until tomorrow');
   await expect.poll(() => app.tray.find('gone (current, snoozed)')).toBeDefined();
@@ -65,7 +65,7 @@ test('snoozes, the pause and history outlast a quit and a kill, with a gap for e
   await killed;
   await restart();
 
-  expect(await app.tray.icon()).toBe('hollow');
+  expect(await app.tray.icon()).toBe('none');
   expect((await app.tray.find('Pause notifications')).checked).toBe(true);
   await app.openWindow();
   const [third, second, first] = (await app.call('show', { context: 'gone' })).timeline;
@@ -74,7 +74,7 @@ test('snoozes, the pause and history outlast a quit and a kill, with a gap for e
   expect((await app.call('open')).overview.warnings).toEqual([]);
 
   await app.tray.click('gone', /^Snoozed until (\w+ )?09:00$/);
-  await expect.poll(() => app.tray.icon()).toBe('lost-sight');
+  await expect.poll(() => app.tray.icon()).toBe('unknown');
   expect(titles()).toEqual(['Lost sight of gone']);
 });
 

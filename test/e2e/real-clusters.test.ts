@@ -120,7 +120,7 @@ test('sleep stops the watching and leaves a gap; what broke meanwhile is one mes
 test('"Stop watching" is written to the settings and takes the cluster off the icon', async () => {
   await app.tray.click('beta', 'Stop watching');
   await app.tray.click('alpha', 'Stop watching');
-  await expect.poll(() => app.tray.icon()).toBe('hollow');
+  await expect.poll(() => app.tray.icon()).toBe('none');
   expect(readFileSync(app.settingsFile, 'utf8').match(/monitor: "?off/g)).toHaveLength(2);
   await app.tray.click('beta', 'Start watching');
   await expect.poll(() => app.tray.icon()).toBe('degraded');

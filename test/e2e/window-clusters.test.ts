@@ -7,9 +7,9 @@ import { kubernetesProgram } from '../../build/tools/kubernetes.ts';
 import type { App } from '../support/app.ts';
 import { DISK_PRESSURE, READY } from '../support/live-objects.ts';
 import { clusterRows, complaintsOf, goTo, overflowing, pageText, violations } from '../support/window-page.ts';
-import { HOSTILE, HOSTILE_SHOWN, startScene, type Scene } from '../support/window-scene.ts';
+import { HOSTILE, HOSTILE_SHOWN, startWindowFixture, type WindowFixture } from '../support/window-fixture.ts';
 
-let scene: Scene;
+let fixture: WindowFixture;
 let app: App;
 let page: Page;
 let complaints: string[];
@@ -18,16 +18,16 @@ const text = () => pageText(page);
 const row = (name: string) => clusterRows(page).filter({ has: page.getByTitle(name, { exact: true }) });
 const button = (name: string) => page.getByRole('button', { name, exact: true });
 const currentContext = async () =>
-  (await execa(kubernetesProgram('kubectl'), ['--kubeconfig', scene.kubeconfig, 'config', 'current-context'])).stdout;
+  (await execa(kubernetesProgram('kubectl'), ['--kubeconfig', fixture.kubeconfig, 'config', 'current-context'])).stdout;
 
 beforeAll(async () => {
-  scene = await startScene();
-  app = scene.app;
+  fixture = await startWindowFixture();
+  app = fixture.app;
   page = await app.openWindow();
   complaints = complaintsOf(page);
   await row('prod').getByText('disk space').waitFor();
 });
-afterAll(() => scene.stop());
+afterAll(() => fixture.stop());
 beforeEach(async () => {
   await app.openWindow();
   await page.getByLabel('Filter clusters').fill('');
@@ -59,12 +59,12 @@ test('dormant contexts are folded away, and the filter still finds them', async 
 
 test('contexts that share a sign-in share one button, which shows its command and runs it only when asked', async () => {
   await expect.poll(text).toMatch(/2 clusters need/);
-  expect(await text()).toContain(scene.plugin);
+  expect(await text()).toContain(fixture.plugin);
   await goTo(page, 'sso-a');
   await page.getByRole('heading', { name: 'Sign-in needed' }).waitFor();
   expect(await violations(page)).toEqual([]);
   await page.keyboard.press('Escape');
-  expect(existsSync(`${scene.plugin}.ran`)).toBe(false);
+  expect(existsSync(`${fixture.plugin}.ran`)).toBe(false);
 
   await button('Connect').click();
   await row('sso-a').getByText('disk space').waitFor();
@@ -168,7 +168,7 @@ test('the keyboard alone switches context, is asked first for production, and un
 test('a context that kubectl cannot see offers its export line instead of a switch', async () => {
   await goTo(page, 'lab');
   await button('Copy export line').click();
-  await expect.poll(app.clipboard).toContain(`export KUBECONFIG=${scene.standalone}`);
+  await expect.poll(app.clipboard).toContain(`export KUBECONFIG=${fixture.standalone}`);
   expect(await button('Use this context').count()).toBe(0);
 });
 
@@ -197,7 +197,7 @@ test('hostile names and messages stay text, in the window and in a copied comman
 
 test('the open cluster follows changes, and its timeline keeps them', async () => {
   await goTo(page, 'prod');
-  await scene.plane.setStatus(scene.worker, { conditions: [READY] });
+  await fixture.plane.setStatus(fixture.worker, { conditions: [READY] });
   await page.getByRole('heading', { name: 'Healthy' }).waitFor();
   await page.keyboard.press('Control+3');
   await expect.poll(() => page.getByRole('tabpanel').textContent()).toMatch(/Today.*Healthy.*Degraded.*disk space/s);
@@ -206,9 +206,9 @@ test('the open cluster follows changes, and its timeline keeps them', async () =
 
 test('losing sight keeps the last findings, with their age', async () => {
   await goTo(page, 'prod');
-  await scene.plane.setStatus(scene.worker, { conditions: [READY, DISK_PRESSURE] });
+  await fixture.plane.setStatus(fixture.worker, { conditions: [READY, DISK_PRESSURE] });
   await page.getByRole('heading', { name: 'Degraded' }).waitFor();
-  await scene.plane.kill('kube-apiserver');
+  await fixture.plane.kill('kube-apiserver');
   await expect.poll(text).toMatch(/Unreachable was degraded .*Last seen .*worker-2/);
   expect(await violations(page)).toEqual([]);
   await page.keyboard.press('Escape');

@@ -4,17 +4,17 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest
 import { parse } from 'yaml';
 import { liveNode } from '../support/live-objects.ts';
 import { clusterRows, complaintsOf, goTo, pageText, violations } from '../support/window-page.ts';
-import { startScene, type Scene } from '../support/window-scene.ts';
+import { startWindowFixture, type WindowFixture } from '../support/window-fixture.ts';
 
 const BY_HAND = '# Written by hand\nintervalSeconds: 2 # quick\n';
 
-let scene: Scene;
+let fixture: WindowFixture;
 let page: Page;
 let complaints: string[];
 
-const fileText = () => readFileSync(scene.app.settingsFile, 'utf8');
+const fileText = () => readFileSync(fixture.app.settingsFile, 'utf8');
 const saved = () => parse(fileText());
-const write = (text: string) => writeFileSync(scene.app.settingsFile, text);
+const write = (text: string) => writeFileSync(fixture.app.settingsFile, text);
 const field = (label: string) => page.getByLabel(label, { exact: true });
 const button = (name: string) => page.getByRole('button', { name, exact: true });
 
@@ -30,17 +30,17 @@ async function openSettingsOf(context: string) {
 }
 
 beforeAll(async () => {
-  scene = await startScene();
-  page = await scene.app.openWindow();
+  fixture = await startWindowFixture();
+  page = await fixture.app.openWindow();
   complaints = complaintsOf(page);
 });
-afterAll(() => scene.stop());
+afterAll(() => fixture.stop());
 beforeEach(async () => {
   write(BY_HAND);
-  await scene.app.openWindow();
+  await fixture.app.openWindow();
   await clusterRows(page).first().waitFor();
   await expect
-    .poll(async () => (await scene.app.call('open')).preferences.settings)
+    .poll(async () => (await fixture.app.call('open')).preferences.settings)
     .toMatchObject({
       intervalSeconds: 2,
       kubeconfigs: [],
@@ -56,7 +56,7 @@ test('general settings go into the file, which keeps its comments', async () => 
   await field('Notify me').click();
   await enter('Confirm a problem for', '5');
   await enter('Confirm a recovery for', '60');
-  await field('More kubeconfigs').fill(scene.standalone);
+  await field('More kubeconfigs').fill(fixture.standalone);
   await page.keyboard.press('Enter');
   await field('Global shortcut').click();
   await page.keyboard.press('m');
@@ -66,13 +66,13 @@ test('general settings go into the file, which keeps its comments', async () => 
   await expect.poll(saved).toEqual({
     intervalSeconds: 45,
     notifications: { enabled: false, confirmSeconds: 5, recoverSeconds: 60 },
-    kubeconfigs: [scene.standalone],
+    kubeconfigs: [fixture.standalone],
     shortcut: 'CommandOrControl+Alt+M',
   });
   expect(fileText()).toMatch(/^# Written by hand\nintervalSeconds: 45 # quick\n/);
   await page.getByRole('option', { name: 'lab' }).waitFor();
 
-  await button(`Remove ${scene.standalone}`).click();
+  await button(`Remove ${fixture.standalone}`).click();
   await button('Remove the shortcut').click();
   await expect.poll(() => Object.keys(saved())).toEqual(['intervalSeconds', 'notifications']);
 });
@@ -81,9 +81,9 @@ test('launch at login, the test notification and diagnostics reach the system', 
   await field('Launch at login').click();
   await expect.poll(() => field('Launch at login').getAttribute('aria-checked')).toBe('true');
   await button('Send a test').click();
-  await expect.poll(() => scene.desktop.notifications.map(({ title }) => title)).toContain('Notifications work');
+  await expect.poll(() => fixture.desktop.notifications.map(({ title }) => title)).toContain('Notifications work');
   await button('Copy diagnostics').click();
-  await expect.poll(scene.app.clipboard).toContain('Masthead');
+  await expect.poll(fixture.app.clipboard).toContain('Masthead');
 });
 
 test('every setting of a context can be made, and reset, without the file', async () => {
@@ -101,7 +101,7 @@ test('every setting of a context can be made, and reset, without the file', asyn
   await field('Machine context').selectOption('staging');
 
   await expect
-    .poll(async () => (await scene.app.call('open')).preferences.settings.contexts.prod)
+    .poll(async () => (await fixture.app.call('open')).preferences.settings.contexts.prod)
     .toEqual({
       alias: 'Shop: "EU" #1',
       monitor: 'reachability',
@@ -192,7 +192,7 @@ test('"expect what is there now" records names and sizes only if ticked, and the
   await expect.poll(expected).toMatchObject({ nodes: ['cp-1', 'worker-1', 'worker-2'], groups: { workers: 2 } });
   await expect.poll(() => page.getByRole('textbox', { name: 'Node groups' }).inputValue()).toBe('workers: 2');
 
-  await scene.plane.remove(liveNode('worker-2'));
+  await fixture.plane.remove(liveNode('worker-2'));
   await goTo(page, 'prod');
   await expect
     .poll(() => page.getByRole('region', { name: 'Expected nodes' }).textContent())
@@ -201,7 +201,7 @@ test('"expect what is there now" records names and sizes only if ticked, and the
 
 test('closing the window saves what was being typed', async () => {
   await field('Poll every').fill('12');
-  await scene.desktop.run('xdotool', 'search', '--onlyvisible', '--name', '^Masthead$', 'windowactivate', '--sync');
-  await scene.desktop.run('xdotool', 'key', 'alt+F4');
+  await fixture.desktop.run('xdotool', 'search', '--onlyvisible', '--name', '^Masthead$', 'windowactivate', '--sync');
+  await fixture.desktop.run('xdotool', 'key', 'alt+F4');
   await expect.poll(() => saved().intervalSeconds).toBe(12);
 });

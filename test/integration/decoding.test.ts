@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { Agent, request } from 'undici';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Frames } from '../../electron/kube/frames.ts';
-import { readPage } from '../../electron/kube/list.ts';
-import { PROTOBUF, protobufEvent } from '../../electron/kube/protobuf.ts';
+import { Frames } from '../../electron/kube/api/frames.ts';
+import { readPage } from '../../electron/kube/api/list.ts';
+import { PROTOBUF, protobufEvent } from '../../electron/kube/api/protobuf.ts';
 import { node } from '../../electron/objects/node.ts';
 import { pod } from '../../electron/objects/pod.ts';
 import { startControlPlane, type ControlPlane } from '../support/control-plane.ts';

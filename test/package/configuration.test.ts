@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { actionlint } from '../../build/tools/packaging.ts';
 import { PROJECT_ROOT } from '../../build/tools/packages.ts';
-import { APP_ID } from '../../electron/desktop/identity.ts';
+import { APP_ID } from '../../electron/desktop/app-id.ts';
 
 const settings = parse(readFileSync(path.join(PROJECT_ROOT, 'electron-builder.yml'), 'utf8'));
 

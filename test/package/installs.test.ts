@@ -9,7 +9,7 @@ import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { electronRuntime } from '../../build/tools/electron.ts';
 import { PROJECT_ROOT } from '../../build/tools/packages.ts';
-import { WINDOW_ICON_FILE } from '../../electron/desktop/icon-files.ts';
+import { WINDOW_ICON_FILE } from '../../electron/desktop/tray/icon-files.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { startControlPlane, type ControlPlane } from '../support/control-plane.ts';
 import { trayOf } from '../support/desktop-tray.ts';

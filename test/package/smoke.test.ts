@@ -6,7 +6,7 @@ import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { PROJECT_ROOT } from '../../build/tools/packages.ts';
-import { trayIconFile } from '../../electron/desktop/icon-files.ts';
+import { trayIconFile } from '../../electron/desktop/tray/icon-files.ts';
 import { startDesktop, until } from '../support/desktop.ts';
 import { startPackaged } from '../support/installed-app.ts';
 import { freePort } from '../support/ports.ts';

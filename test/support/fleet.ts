@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
-import { startLiveFleet } from '../../electron/monitor/fleet.ts';
-import type { Scope } from '../../electron/monitor/monitors.ts';
-import { parseSettings } from '../../electron/storage/settings-text.ts';
+import { startLiveFleet } from '../../electron/fleet/live-fleet.ts';
+import type { Scope } from '../../electron/fleet/monitor-registry.ts';
+import { parseSettings } from '../../electron/settings/text.ts';
 import type { CheckId } from '../../shared/health.ts';
 import { masthead } from './cli.ts';
 import { writeKubeconfig, type Access } from './kubeconfig.ts';

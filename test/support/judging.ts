@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { CHECK_CRASHED, judge } from '../../electron/checks/judge.ts';
+import { CHECK_CRASHED, judge } from '../../electron/checks/engine/judge.ts';
 import { addDocument, noContents, objectsIn } from '../../electron/dump/contents.ts';
 import type { Gap } from '../../electron/objects/cluster-objects.ts';
 import type { Observation } from '../../electron/objects/observation.ts';
@@ -15,7 +15,7 @@ export type Given = Partial<ContextSettings> & { gaps?: Gap[]; groups?: string[]
 
 export function trimmed(items: object[]) {
   const contents = noContents();
-  addDocument(contents, { value: JSON.parse(JSON.stringify(items)), passage: { file: '', start: 0, end: 0 } });
+  addDocument(contents, { value: JSON.parse(JSON.stringify(items)), range: { file: '', start: 0, end: 0 } });
   return objectsIn(contents);
 }
 

@@ -1,10 +1,10 @@
 import { vi } from 'vitest';
-import { newSnooze } from '../../electron/alerts/snoozes.ts';
-import { Lookout, unsavedMemory } from '../../electron/notify/lookout.ts';
+import { newSnooze } from '../../electron/fleet/snoozes.ts';
+import { AlertRunner, unsavedMemory } from '../../electron/alerts/alert-runner.ts';
 import type { ClusterState } from '../../shared/fleet.ts';
 import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
 import { SECOND } from '../../shared/time.ts';
-import { EMPTY_ALERT_MEMORY } from '../../shared/window.ts';
+import { EMPTY_ALERT_MEMORY } from '../../shared/snooze.ts';
 import { unseen } from './cluster-states.ts';
 
 const TIMEOUT_MS = 10 * SECOND;
@@ -47,7 +47,7 @@ export function simulatedDay(clusters: ClusterState[], { heedsRecheck = true } =
   const pollAll = (spreadMs) =>
     clusters.forEach(({ context }, index) => pollIn(context, (index * spreadMs) / clusters.length));
 
-  const lookout = new Lookout({
+  const runner = new AlertRunner({
     memory,
     settings: () => DEFAULT_SETTINGS,
     send: (alert) => alerts.push({ ...alert, second: Math.round((Date.now() - started) / SECOND) }),
@@ -62,12 +62,12 @@ export function simulatedDay(clusters: ClusterState[], { heedsRecheck = true } =
       recheck: () => heedsRecheck && pollAll(0),
     },
   });
-  lookout.look();
+  runner.look();
   pollAll(5 * SECOND);
 
   const remember = (change) => {
     memory.save({ ...memory.value, ...change });
-    lookout.look();
+    runner.look();
   };
   const day = {
     alerts,
@@ -98,11 +98,11 @@ export function simulatedDay(clusters: ClusterState[], { heedsRecheck = true } =
     },
     /** `announced` is false for a machine that sleeps without telling its programs. */
     sleep(ms: number, announced = true) {
-      if (announced) lookout.sleep();
+      if (announced) runner.sleep();
       vi.setSystemTime(Date.now() + ms);
       if (announced) {
         for (const state of clusters) shown.set(state.context, connecting(state));
-        lookout.wake();
+        runner.wake();
       }
       pollAll(5 * SECOND);
       return day;

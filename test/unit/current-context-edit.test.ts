@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withCurrentContext } from '../../electron/kubeconfig/current-context-edit.ts';
 import { parseKubeconfig } from '../../electron/kubeconfig/parse.ts';
-import { decodeText } from '../../electron/storage/text-file.ts';
+import { decodeText } from '../../electron/system/text-file.ts';
 import { InputError } from '../../shared/input-error.ts';
 
 const edit = (text: string) => withCurrentContext(Buffer.from(text), 'new').toString();

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { DEMO_CONTEXTS, startDemoFleet } from '../../electron/demo/demo-fleet.ts';
-import type { FleetSource } from '../../electron/monitor/fleet-source.ts';
-import { parseSettings } from '../../electron/storage/settings-text.ts';
+import type { FleetSource } from '../../electron/fleet/fleet-source.ts';
+import { parseSettings } from '../../electron/settings/text.ts';
 import { InputError } from '../../shared/input-error.ts';
 import { DEFAULT_CONTEXT_SETTINGS, DEFAULT_SETTINGS } from '../../shared/settings.ts';
 import { DAY, MINUTE, SECOND } from '../../shared/time.ts';

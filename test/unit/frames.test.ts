@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Frames } from '../../electron/kube/frames.ts';
+import { Frames } from '../../electron/kube/api/frames.ts';
 
 function framed(message: string, lengthPrefixed: boolean) {
   const [bytes, length] = [Buffer.from(message), Buffer.alloc(4)];

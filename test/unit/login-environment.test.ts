@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loginEnvironment } from '../../electron/monitor/login-environment.ts';
+import { loginEnvironment } from '../../electron/system/login-environment.ts';
 import { folderWith } from '../support/files.ts';
 
 const startedWith = (profile: string, more = {}) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { proxyFor } from '../../electron/kube/proxy-choice.ts';
+import { proxyFor } from '../../electron/kube/transport/proxy-choice.ts';
 
 test.each([
   ['api.example.com', '', true],

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { asQuiet } from '../../electron/kube/plugins/quiet-plugins.ts';
+import { asQuiet } from '../../electron/kube/auth/quiet-plugins.ts';
 import { readUser } from '../../electron/kubeconfig/entries.ts';
 import { folderWith } from '../support/files.ts';
 

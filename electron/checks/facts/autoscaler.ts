@@ -2,7 +2,7 @@ import { MINUTE, timestamp } from '../../../shared/time.ts';
 import { LAST_UPDATED_ANNOTATION } from '../../objects/control-plane.ts';
 import { KINDS } from '../../objects/kinds.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { sharedFact } from '../scene.ts';
+import { sharedFact } from '../engine/check-context.ts';
 import { autoscalerTime, parseAutoscalerStatus, type AutoscalerReport } from './autoscaler-status.ts';
 
 /** It writes its status every 10 seconds. */

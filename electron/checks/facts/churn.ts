@@ -2,7 +2,7 @@
 import type { Level } from '../../../shared/health.ts';
 import type { ObjectOf } from '../../objects/kinds.ts';
 import { conditionWith } from '../conditions.ts';
-import { sharedFact, type Scene } from '../scene.ts';
+import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import { autoscaler } from './autoscaler.ts';
 import { NODE_GRACE, nodeFacts } from './nodes.ts';
 
@@ -13,12 +13,12 @@ export function isUnregistered(claim: ObjectOf<'nodeClaims'>): boolean {
 }
 
 /** Those that are joining or leaving, and those that have been asked for and are not registered yet. */
-const nodesInTransit = sharedFact((scene): number => {
-  const { unready, named } = nodeFacts(scene);
-  const claims = scene.objects.nodeClaims.filter(
-    (claim) => isUnregistered(claim) && !named.has(claim.nodeName) && scene.clock.within(claim.createdAt, NODE_GRACE),
+const nodesInTransit = sharedFact((cluster): number => {
+  const { unready, named } = nodeFacts(cluster);
+  const claims = cluster.objects.nodeClaims.filter(
+    (claim) => isUnregistered(claim) && !named.has(claim.nodeName) && cluster.clock.within(claim.createdAt, NODE_GRACE),
   );
-  const status = autoscaler(scene);
+  const status = autoscaler(cluster);
   const groups = status.state === 'current' ? status.report.groups : [];
   const ordered = groups.reduce(
     (sum, group) => sum + Math.max(0, group.target - group.registered - group.neverJoined),
@@ -28,8 +28,8 @@ const nodesInTransit = sharedFact((scene): number => {
 });
 
 /** The level of churn inside its grace. `alsoMoving` counts ready nodes that are still starting, or draining. */
-export function churnLevel(scene: Scene, alsoMoving = 0): Level {
-  const moving = nodesInTransit(scene) + alsoMoving;
-  const { length: ready } = nodeFacts(scene).ready;
+export function churnLevel(cluster: CheckContext, alsoMoving = 0): Level {
+  const moving = nodesInTransit(cluster) + alsoMoving;
+  const { length: ready } = nodeFacts(cluster).ready;
   return ready > 0 && moving * READY_NODES_FOR_EACH_IN_TRANSIT <= ready ? 'notice' : 'progressing';
 }

@@ -4,8 +4,8 @@ import type { Lease } from '../../objects/control-plane.ts';
 import { KINDS } from '../../objects/kinds.ts';
 import type { Pod } from '../../objects/pod.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { describe, type Symptom } from '../check.ts';
-import { sharedFact, type Scene } from '../scene.ts';
+import { describe, type Symptom } from '../engine/check.ts';
+import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import { presentPods } from './owners.ts';
 import { isApp, isCrashLooping } from './pod-state.ts';
 import { ownersIn, runsApp } from './scope.ts';
@@ -27,25 +27,25 @@ function electsNoLeader({ electionFlags }: Pod): boolean {
   return electionFlags.some(({ command, args }) => [...command, ...args].some((word) => ELECTION_OFF.test(word)));
 }
 
-function hasJustStarted({ clock }: Scene, pod: Pod): boolean {
+function hasJustStarted({ clock }: CheckContext, pod: Pod): boolean {
   const starts = pod.containers.map((it) => it.runningSince ?? (it.terminated ?? it.lastExit)?.startedAt);
   return !isCrashLooping(pod) && starts.some((start) => clock.within(start, START_UP));
 }
 
-function leaderOf(scene: Scene, lease: Lease): Leader[] {
+function leaderOf(cluster: CheckContext, lease: Lease): Leader[] {
   const { name: component, holder, durationSeconds } = lease;
   const since = lease.renewedAt ?? lease.createdAt;
   // A Lease is read only at each poll, so by any later clock it would always look expired.
-  const age = since === undefined ? 0 : (lease.observedAt ?? scene.now) - since;
+  const age = since === undefined ? 0 : (lease.observedAt ?? cluster.now) - since;
   if (holder && age <= (durationSeconds || DEFAULT_LEASE_SECONDS) * SECOND) return [{ component }];
 
-  const pods = ownersIn(scene, SYSTEM_NAMESPACE)
+  const pods = ownersIn(cluster, SYSTEM_NAMESPACE)
     .filter((owner) => runsApp(owner, component))
     .flatMap(presentPods)
     .filter(({ labels }) => isApp(labels, component));
   if (pods.length > 0 ? pods.some(electsNoLeader) : age > LEFTOVER_AGE) return [];
 
-  const lost = age > LONGEST_ELECTION && !pods.some((pod) => hasJustStarted(scene, pod));
+  const lost = age > LONGEST_ELECTION && !pods.some((pod) => hasJustStarted(cluster, pod));
   const state = holder ? `${holder} has stopped renewing its Lease` : 'its Lease has no holder';
   const effect =
     component === 'kube-scheduler' ? 'no new pod is scheduled' : 'no pod is replaced and no status is updated';
@@ -63,11 +63,11 @@ function leaderOf(scene: Scene, lease: Lease): Leader[] {
 }
 
 /** Leaves out Leases that are leftovers. */
-export const leaders = sharedFact((scene): Leader[] =>
+export const leaders = sharedFact((cluster): Leader[] =>
   KINDS.leases.names.flatMap((component) => {
-    const lease = scene.objects.leases.find(
+    const lease = cluster.objects.leases.find(
       ({ namespace, name }) => namespace === SYSTEM_NAMESPACE && name === component,
     );
-    return lease ? leaderOf(scene, lease) : [];
+    return lease ? leaderOf(cluster, lease) : [];
   }),
 );

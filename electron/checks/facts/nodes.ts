@@ -1,9 +1,9 @@
 import { MINUTE } from '../../../shared/time.ts';
 import type { Condition } from '../../objects/metadata.ts';
 import { GROUP_LABELS, MICROK8S_CONTROL_PLANE_LABEL, ROLE_PREFIX, SPOT_LABELS, type Node } from '../../objects/node.ts';
-import type { Clock } from '../clock.ts';
+import type { GraceTimer } from '../engine/grace-timer.ts';
 import { conditionOf, conditionWith } from '../conditions.ts';
-import { sharedFact, whyUnseen } from '../scene.ts';
+import { sharedFact, whyUnseen } from '../engine/check-context.ts';
 
 /** How long a node may take to join or to leave. */
 export const NODE_GRACE = 15 * MINUTE;
@@ -85,7 +85,7 @@ function hasControlPlaneRole({ labels, taints }: Node): boolean {
   return taints.length > 0 && taints.some(({ key }) => CONTROL_PLANE_ROLES.includes(key));
 }
 
-function stateOf(node: Node, clock: Clock): NodeState {
+function stateOf(node: Node, clock: GraceTimer): NodeState {
   const kubelet = conditionOf(node, 'Ready');
   const noNetwork = kubelet?.status === 'True' ? conditionWith(node, 'NetworkUnavailable', 'True') : undefined;
   const ready = kubelet?.status === 'True' && !noNetwork;

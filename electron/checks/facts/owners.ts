@@ -3,7 +3,7 @@ import type { KindName } from '../../objects/kinds.ts';
 import type { Pod } from '../../objects/pod.ts';
 import type { DaemonSet, Replicated } from '../../objects/workload.ts';
 import { share } from '../phrases.ts';
-import { sharedFact } from '../scene.ts';
+import { sharedFact } from '../engine/check-context.ts';
 import { nodeFacts } from './nodes.ts';
 import { isFinished, reportsReady } from './pod-state.ts';
 
@@ -78,16 +78,16 @@ function ownerOf(index: OwnerIndex, { owners, namespace, name, labels }: Pod): O
   return ownerIn(index, namespace, reference.kind, reference.name);
 }
 
-const ownerIndex = sharedFact((scene): OwnerIndex => {
+const ownerIndex = sharedFact((cluster): OwnerIndex => {
   const index: OwnerIndex = new Map();
   for (const kind of WORKLOAD_KIND_NAMES) {
-    for (const workload of scene.objects[kind]) {
+    for (const workload of cluster.objects[kind]) {
       ownerIn(index, workload.namespace, WORKLOAD_KINDS[kind], workload.name).workload = workload;
     }
   }
-  const down = new Set(nodeFacts(scene).unready.map(({ name }) => name));
+  const down = new Set(nodeFacts(cluster).unready.map(({ name }) => name));
   down.delete('');
-  for (const pod of scene.objects.pods) {
+  for (const pod of cluster.objects.pods) {
     const owner = ownerOf(index, pod);
     if (isFinished(pod)) owner.finished.push(pod);
     else if (down.size > 0 && down.has(pod.nodeName)) owner.stranded.push(pod);
@@ -97,9 +97,9 @@ const ownerIndex = sharedFact((scene): OwnerIndex => {
 });
 
 export const ownersByNamespace = sharedFact(
-  (scene): Map<string, Owner[]> =>
+  (cluster): Map<string, Owner[]> =>
     new Map(
-      [...ownerIndex(scene)].map(([namespace, kinds]) => [
+      [...ownerIndex(cluster)].map(([namespace, kinds]) => [
         namespace,
         [...kinds.values()].flatMap((names) => [...names.values()]),
       ]),

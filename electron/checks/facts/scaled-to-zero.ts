@@ -1,6 +1,6 @@
 import type { Pod } from '../../objects/pod.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { sharedFact } from '../scene.ts';
+import { sharedFact } from '../engine/check-context.ts';
 import { autoscaler } from './autoscaler.ts';
 import { nodeFacts } from './nodes.ts';
 import { ownersIn } from './scope.ts';
@@ -17,21 +17,21 @@ function makesNodes({ name, labels }: Pod): boolean {
 }
 
 /** On a cluster with no nodes: why none will come, or nothing if they are made on demand. */
-export const whyNoNodeComes = sharedFact((scene): string | undefined => {
-  const { nodePools, groups } = scene.objects;
-  const status = autoscaler(scene);
+export const whyNoNodeComes = sharedFact((cluster): string | undefined => {
+  const { nodePools, groups } = cluster.objects;
+  const status = autoscaler(cluster);
   if (status.state === 'stale') return status.why;
   if (status.state === 'absent' && nodePools.length === 0 && !groups.includes(AUTOPILOT_GROUP)) {
     return 'Nothing was found that makes them on demand';
   }
-  const [waiting] = NODE_MAKER_NAMESPACES.flatMap((namespace) => ownersIn(scene, namespace))
+  const [waiting] = NODE_MAKER_NAMESPACES.flatMap((namespace) => ownersIn(cluster, namespace))
     .filter(({ kind, unready }) => kind !== 'Job' && unready.some(makesNodes))
     .map(({ name }) => name)
     .sort();
   return waiting === undefined ? undefined : `None will come, because ${waiting} is itself waiting for one`;
 });
 
-export const isScaledToZero = sharedFact((scene): boolean => {
-  const { all, unseen } = nodeFacts(scene);
-  return unseen === undefined && all.length === 0 && whyNoNodeComes(scene) === undefined;
+export const isScaledToZero = sharedFact((cluster): boolean => {
+  const { all, unseen } = nodeFacts(cluster);
+  return unseen === undefined && all.length === 0 && whyNoNodeComes(cluster) === undefined;
 });

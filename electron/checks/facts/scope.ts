@@ -2,12 +2,12 @@
 import { gapIn } from '../../objects/cluster-objects.ts';
 import type { Pod } from '../../objects/pod.ts';
 import { hasCriticalPriority, SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { sharedFact, type Scene } from '../scene.ts';
+import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import { isWorkload, ownersByNamespace, type Owner } from './owners.ts';
 import { isApp } from './pod-state.ts';
 
-export function ownersIn(scene: Scene, namespace: string): Owner[] {
-  return ownersByNamespace(scene).get(namespace) ?? [];
+export function ownersIn(cluster: CheckContext, namespace: string): Owner[] {
+  return ownersByNamespace(cluster).get(namespace) ?? [];
 }
 
 export function isOpenShiftDns({ namespace, name }: { namespace: string; name: string }): boolean {
@@ -26,18 +26,18 @@ function isSystem(owner: Owner): boolean {
   return hasCriticalPriority(owner.workload) || isOpenShiftDns(owner);
 }
 
-export const systemOwners = sharedFact((scene): Owner[] =>
-  systemNamespaces(scene).flatMap((namespace) => ownersIn(scene, namespace).filter(isSystem)),
+export const systemOwners = sharedFact((cluster): Owner[] =>
+  systemNamespaces(cluster).flatMap((namespace) => ownersIn(cluster, namespace).filter(isSystem)),
 );
 
 /** Someone who may not read kube-system is told about their own namespace instead. */
-export function watchedNamespaces({ objects, settings, namespace }: Scene): string[] {
+export function watchedNamespaces({ objects, settings, namespace }: CheckContext): string[] {
   const confined = gapIn(objects, 'pods', SYSTEM_NAMESPACE)?.cause === 'forbidden';
   return [...new Set([...settings.namespaces, ...(confined ? [namespace ?? 'default'] : [])])];
 }
 
-export const watchedOwners = sharedFact((scene): Owner[] =>
-  watchedNamespaces(scene).flatMap((namespace) => ownersIn(scene, namespace).filter(isWorkload)),
+export const watchedOwners = sharedFact((cluster): Owner[] =>
+  watchedNamespaces(cluster).flatMap((namespace) => ownersIn(cluster, namespace).filter(isWorkload)),
 );
 
 /** Whether a workload or, without one, any of the pods has this `component` or `k8s-app` label. */

@@ -1,24 +1,24 @@
 /** What is wrong with a workload itself: pods that it wants but that do not exist, and a rollout that gave up. */
 import type { Pod } from '../../objects/pod.ts';
 import type { DaemonSet, Replicated } from '../../objects/workload.ts';
-import { describe, type Symptom } from '../check.ts';
-import { newest } from '../clock.ts';
+import { describe, type Symptom } from '../engine/check.ts';
+import { newest } from '../engine/grace-timer.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import { shareIs } from '../phrases.ts';
-import { sharedFact, whyUnseen, type Scene } from '../scene.ts';
+import { sharedFact, whyUnseen, type CheckContext } from '../engine/check-context.ts';
 import { nodeFacts } from './nodes.ts';
 import { presentCount, presentPods, wantedCount, type Owner } from './owners.ts';
 import { isScaledToZero } from './scaled-to-zero.ts';
 import { POD_GRACE } from './unready-pods.ts';
 
-const excusedNodes = sharedFact((scene): Set<string> => {
-  const excused = nodeFacts(scene).all.filter(({ ready, leaving, settling }) => !ready || leaving || settling);
+const excusedNodes = sharedFact((cluster): Set<string> => {
+  const excused = nodeFacts(cluster).all.filter(({ ready, leaving, settling }) => !ready || leaving || settling);
   return new Set(excused.map(({ name }) => name));
 });
 
-function missingDaemons(scene: Scene, owner: Owner): number {
+function missingDaemons(cluster: CheckContext, owner: Owner): number {
   // Two pods on one node, as in a surge, must not make up for a node with none.
-  const served = new Set(excusedNodes(scene));
+  const served = new Set(excusedNodes(cluster));
   let unscheduled = 0;
   for (const { nodeName } of presentPods(owner)) {
     if (nodeName) served.add(nodeName);
@@ -27,17 +27,21 @@ function missingDaemons(scene: Scene, owner: Owner): number {
   return wantedCount(owner) - served.size - unscheduled;
 }
 
-function missingReplicas(scene: Scene, owner: Owner): number {
-  const { named } = nodeFacts(scene);
+function missingReplicas(cluster: CheckContext, owner: Owner): number {
+  const { named } = nodeFacts(cluster);
   // A pod cannot finish terminating on a dead node, and a StatefulSet waits for that.
   const held = owner.finished.filter((pod) => pod.deletedAt !== undefined && named.get(pod.nodeName)?.ready === false);
   return wantedCount(owner) - presentCount(owner) - held.length;
 }
 
-function* changeTimes(scene: Scene, owner: Owner, workload: Replicated | DaemonSet): Generator<number | undefined> {
+function* changeTimes(
+  cluster: CheckContext,
+  owner: Owner,
+  workload: Replicated | DaemonSet,
+): Generator<number | undefined> {
   for (const { updatedAt } of workload.conditions) yield updatedAt;
   // Or else every node that joins would start the grace of a pod that another node lacks afresh.
-  const counts = ({ nodeName }: Pod): boolean => owner.kind !== 'DaemonSet' || !excusedNodes(scene).has(nodeName);
+  const counts = ({ nodeName }: Pod): boolean => owner.kind !== 'DaemonSet' || !excusedNodes(cluster).has(nodeName);
   const pods = [...presentPods(owner), ...owner.finished].filter(counts);
   for (const { createdAt, deletedAt, conditions } of [workload, ...pods]) {
     yield newest([createdAt, deletedAt, ...conditions.map(({ changedAt }) => changedAt)]);
@@ -48,9 +52,9 @@ export function aboutOwner(owner: Owner): Pick<Symptom, 'subject' | 'ownsPods' |
   return { subject: owner, ownsPods: true, look: describe(owner.kind.toLowerCase(), owner) };
 }
 
-export function shortfall(scene: Scene, owner: Owner): Symptom[] {
+export function shortfall(cluster: CheckContext, owner: Owner): Symptom[] {
   const { workload, name } = owner;
-  if (!workload || workload.deletedAt !== undefined || isScaledToZero(scene)) return [];
+  if (!workload || workload.deletedAt !== undefined || isScaledToZero(cluster)) return [];
   const symptoms: Symptom[] = [];
 
   const failure = conditionWith(workload, 'ReplicaFailure', 'True');
@@ -77,13 +81,13 @@ export function shortfall(scene: Scene, owner: Owner): Symptom[] {
     });
   }
 
-  const missing = (owner.kind === 'DaemonSet' ? missingDaemons : missingReplicas)(scene, owner);
-  if (missing > 0 && whyUnseen(scene.objects, ['pods'], [owner.namespace]) === undefined) {
-    const since = newest(changeTimes(scene, owner, workload));
+  const missing = (owner.kind === 'DaemonSet' ? missingDaemons : missingReplicas)(cluster, owner);
+  if (missing > 0 && whyUnseen(cluster.objects, ['pods'], [owner.namespace]) === undefined) {
+    const since = newest(changeTimes(cluster, owner, workload));
     const message = `${shareIs(missing, wantedCount(owner), 'pod')} missing`;
     symptoms.push({
       ...aboutOwner(owner),
-      level: scene.clock.grace(since, POD_GRACE),
+      level: cluster.clock.grace(since, POD_GRACE),
       reason: 'PodsMissing',
       message,
       headline: `${name}: ${message}`,

@@ -1,11 +1,11 @@
 import { severity, type Level } from '../../../shared/health.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import type { Pod } from '../../objects/pod.ts';
-import { describe, type Symptom } from '../check.ts';
-import { oldest } from '../clock.ts';
+import { describe, type Symptom } from '../engine/check.ts';
+import { oldest } from '../engine/grace-timer.ts';
 import { conditionWith } from '../conditions.ts';
 import { byName, shareIs } from '../phrases.ts';
-import { sharedFact, type Scene } from '../scene.ts';
+import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import { churnLevel } from './churn.ts';
 import { nodeFacts, type NodeState } from './nodes.ts';
 import { presentCount, type Owner } from './owners.ts';
@@ -20,17 +20,17 @@ function isMoving(node: NodeState | undefined): boolean {
 }
 
 /** Pods that start on a node that has just joined, or stop on one that is leaving, are part of that churn. */
-const levelOnMovingNodes = sharedFact((scene): Level => {
-  const { named } = nodeFacts(scene);
-  const pods = [...systemOwners(scene), ...watchedOwners(scene)].flatMap(({ unready }) => unready);
-  return churnLevel(scene, new Set(pods.map(({ nodeName }) => named.get(nodeName)).filter(isMoving)).size);
+const levelOnMovingNodes = sharedFact((cluster): Level => {
+  const { named } = nodeFacts(cluster);
+  const pods = [...systemOwners(cluster), ...watchedOwners(cluster)].flatMap(({ unready }) => unready);
+  return churnLevel(cluster, new Set(pods.map(({ nodeName }) => named.get(nodeName)).filter(isMoving)).size);
 });
 
-function levelOf(scene: Scene, pod: Pod): Level {
+function levelOf(cluster: CheckContext, pod: Pod): Level {
   if (isCrashLooping(pod)) return 'degraded';
-  const node = nodeFacts(scene).named.get(pod.nodeName);
-  if (!node?.settling && !scene.clock.within(unreadySince(pod), POD_GRACE)) return 'degraded';
-  return isMoving(node) ? levelOnMovingNodes(scene) : 'progressing';
+  const node = nodeFacts(cluster).named.get(pod.nodeName);
+  if (!node?.settling && !cluster.clock.within(unreadySince(pod), POD_GRACE)) return 'degraded';
+  return isMoving(node) ? levelOnMovingNodes(cluster) : 'progressing';
 }
 
 function troubleOf(pod: Pod): { reason: string; state: string } {
@@ -40,10 +40,10 @@ function troubleOf(pod: Pod): { reason: string; state: string } {
 }
 
 /** One symptom for all of an owner's unready pods, or for those in `pods`, told by the worst of them. */
-export function unreadyPods(scene: Scene, owner: Owner, pods: Pod[] = owner.unready): Symptom[] {
-  if (pods.length === 0 || isScaledToZero(scene)) return [];
+export function unreadyPods(cluster: CheckContext, owner: Owner, pods: Pod[] = owner.unready): Symptom[] {
+  if (pods.length === 0 || isScaledToZero(cluster)) return [];
   const judged = pods.map((pod) => {
-    const level = levelOf(scene, pod);
+    const level = levelOf(cluster, pod);
     return { pod, level, rank: 2 * severity(level) + Number(isCrashLooping(pod)) };
   });
   const { pod, level } = judged.reduce((a, b) => ((b.rank - a.rank || byName(a.pod, b.pod)) > 0 ? b : a));

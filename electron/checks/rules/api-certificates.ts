@@ -1,7 +1,7 @@
 import { DAY, timestamp } from '../../../shared/time.ts';
 import type { Validity } from '../../objects/observation.ts';
-import { NO_SERVER, skipped, type Outcome, type Symptom } from '../check.ts';
-import type { Scene } from '../scene.ts';
+import { NO_SERVER, skipped, type Outcome, type Symptom } from '../engine/check.ts';
+import type { CheckContext } from '../engine/check-context.ts';
 
 const WARNING_TIME = 14 * DAY;
 
@@ -15,7 +15,7 @@ function warningStart({ from, to }: Validity): number {
   return to - Math.min(WARNING_TIME, (to - from) / 10);
 }
 
-export function apiCertificates({ api, now }: Scene): Outcome {
+export function apiCertificates({ api, now }: CheckContext): Outcome {
   if (!api) return NO_SERVER;
   const summaries: string[] = [];
   const symptoms: Symptom[] = [];

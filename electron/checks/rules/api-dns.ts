@@ -1,7 +1,7 @@
-import { NO_SERVER, skipped, unknown, type Outcome } from '../check.ts';
-import type { Scene } from '../scene.ts';
+import { NO_SERVER, skipped, unknown, type Outcome } from '../engine/check.ts';
+import type { CheckContext } from '../engine/check-context.ts';
 
-export function apiDns({ api }: Scene): Outcome {
+export function apiDns({ api }: CheckContext): Outcome {
   if (!api) return NO_SERVER;
   const { lookup } = api;
   if (lookup.result === 'resolved') return { summary: `${lookup.host} resolves` };

@@ -1,14 +1,14 @@
 import { MINUTE } from '../../../shared/time.ts';
-import { describe, REACHABILITY_ONLY, skipped, unknown, type Outcome, type Symptom } from '../check.ts';
+import { describe, REACHABILITY_ONLY, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import { isScaledToZero } from '../facts/scaled-to-zero.ts';
 import { share } from '../phrases.ts';
-import { whyUnseen, type Scene } from '../scene.ts';
+import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 const GRACE = 5 * MINUTE;
 
-export function apiExtensions(scene: Scene): Outcome {
-  const { objects, clock, settings } = scene;
+export function apiExtensions(cluster: CheckContext): Outcome {
+  const { objects, clock, settings } = cluster;
   const unseen = whyUnseen(objects, ['apiServices']);
   if (unseen !== undefined) return unknown(unseen);
   if (objects.apiServices.length === 0) {
@@ -20,7 +20,7 @@ export function apiExtensions(scene: Scene): Outcome {
   const down = extensions.filter((api) => !conditionWith(api, 'Available', 'True'));
   const summary = `${share(extensions.length - down.length, extensions.length, 'extension API')} available`;
   // Where only reachability is monitored, having no nodes just means that none were read.
-  if (settings.monitor !== 'reachability' && isScaledToZero(scene)) return { summary: `${summary}; scaled to zero` };
+  if (settings.monitor !== 'reachability' && isScaledToZero(cluster)) return { summary: `${summary}; scaled to zero` };
   const symptoms = down.map((api): Symptom => {
     const available = conditionOf(api, 'Available');
     const since = available?.changedAt ?? api.createdAt;

@@ -1,9 +1,9 @@
 import { listed } from '../../../shared/wording.ts';
-import { NO_SERVER, unknown, type Outcome } from '../check.ts';
+import { NO_SERVER, unknown, type Outcome } from '../engine/check.ts';
 import { explained } from '../conditions.ts';
-import type { Scene } from '../scene.ts';
+import type { CheckContext } from '../engine/check-context.ts';
 
-export function apiReady({ api }: Scene): Outcome {
+export function apiReady({ api }: CheckContext): Outcome {
   if (!api) return NO_SERVER;
   const { readiness } = api;
   if (readiness.result === 'unknown') return unknown(readiness.why);

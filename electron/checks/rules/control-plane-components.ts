@@ -2,7 +2,7 @@ import { MINUTE } from '../../../shared/time.ts';
 import { counted, listed } from '../../../shared/wording.ts';
 import type { ObjectOf } from '../../objects/kinds.ts';
 import { SYSTEM_NAMESPACE, type DaemonSet } from '../../objects/workload.ts';
-import { describe, inNamespace, skipped, unknown, type Outcome, type Symptom } from '../check.ts';
+import { describe, inNamespace, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
 import { explained } from '../conditions.ts';
 import { leaders } from '../facts/leaders.ts';
 import { nodeFacts } from '../facts/nodes.ts';
@@ -11,7 +11,7 @@ import { isApp } from '../facts/pod-state.ts';
 import { ownersIn, runsApp } from '../facts/scope.ts';
 import { aboutOwner } from '../facts/shortfall.ts';
 import { shareIs } from '../phrases.ts';
-import { whyUnseen, type Scene } from '../scene.ts';
+import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 /** Never etcd or kube-proxy, which many distributions run elsewhere or not at all. */
 const COMPONENTS = ['kube-apiserver', 'kube-scheduler', 'kube-controller-manager'];
@@ -19,9 +19,9 @@ const STATIC_POD_GRACE = 5 * MINUTE;
 const LOOPBACK = /127\.0\.0\.1|localhost|\[::1\]/;
 
 /** Each component that runs as a static pod on a control-plane node, as `component/node`. */
-function staticPods(scene: Scene): Set<string> {
-  const { named } = nodeFacts(scene);
-  const pods = ownersIn(scene, SYSTEM_NAMESPACE)
+function staticPods(cluster: CheckContext): Set<string> {
+  const { named } = nodeFacts(cluster);
+  const pods = ownersIn(cluster, SYSTEM_NAMESPACE)
     .filter(({ kind }) => kind === 'Pod')
     .flatMap(presentPods)
     .filter(({ owners, nodeName }) => named.get(nodeName)?.controlPlane && owners.some(({ kind }) => kind === 'Node'));
@@ -32,11 +32,11 @@ function staticPods(scene: Scene): Set<string> {
   );
 }
 
-function missingStaticPods(scene: Scene, hosted: Set<string>): Symptom[] {
-  const hosts = hosted.size > 0 ? nodeFacts(scene).controlPlane.filter(({ ready }) => ready) : [];
+function missingStaticPods(cluster: CheckContext, hosted: Set<string>): Symptom[] {
+  const hosts = hosted.size > 0 ? nodeFacts(cluster).controlPlane.filter(({ ready }) => ready) : [];
   return hosts.flatMap(({ name, since }) =>
     COMPONENTS.filter((component) => !hosted.has(`${component}/${name}`)).map((component): Symptom => ({
-      level: scene.clock.grace(since, STATIC_POD_GRACE),
+      level: cluster.clock.grace(since, STATIC_POD_GRACE),
       subject: { kind: 'Pod', namespace: SYSTEM_NAMESPACE, name: `${component}-${name}` },
       reason: 'StaticPodMissing',
       message: `The control-plane node ${name} is ready but runs no ${component} pod`,
@@ -47,8 +47,12 @@ function missingStaticPods(scene: Scene, hosted: Set<string>): Symptom[] {
   );
 }
 
-function shortDaemonSet(scene: Scene, owner: Owner, { desired, existing, available, ready }: DaemonSet): Symptom[] {
-  const down = nodeFacts(scene).controlPlane.filter((state) => !state.ready);
+function shortDaemonSet(
+  cluster: CheckContext,
+  owner: Owner,
+  { desired, existing, available, ready }: DaemonSet,
+): Symptom[] {
+  const down = nodeFacts(cluster).controlPlane.filter((state) => !state.ready);
   const excused = new Set([...down.map(({ name }) => name), ...owner.stranded.map(({ nodeName }) => nodeName)]);
   const noneReady = desired > 0 && ready === 0;
   if (!noneReady && Math.min(existing, available, ready) + excused.size >= desired) return [];
@@ -63,7 +67,7 @@ function shortDaemonSet(scene: Scene, owner: Owner, { desired, existing, availab
   ];
 }
 
-function unhealthyEntry(scene: Scene, entry: ObjectOf<'componentStatuses'>): Symptom[] {
+function unhealthyEntry(cluster: CheckContext, entry: ObjectOf<'componentStatuses'>): Symptom[] {
   const failing = entry.conditions.find(({ type, status }) => type === 'Healthy' && status !== 'True');
   if (!failing) return [];
   const message = [...new Set([failing.message, failing.error])].filter(Boolean).join(': ');
@@ -71,7 +75,7 @@ function unhealthyEntry(scene: Scene, entry: ObjectOf<'componentStatuses'>): Sym
     // The API server probes these two on its own loopback, where they often do not listen.
     if (LOOPBACK.test(message) && message.includes('refused')) return [];
     // A fresh Lease proves the entry wrong, and a lost one has its own finding.
-    const leader = leaders(scene).find(({ component }) => component === `kube-${entry.name}`);
+    const leader = leaders(cluster).find(({ component }) => component === `kube-${entry.name}`);
     if (leader && leader.symptom?.level !== 'progressing') return [];
   }
   return [
@@ -86,11 +90,11 @@ function unhealthyEntry(scene: Scene, entry: ObjectOf<'componentStatuses'>): Sym
   ];
 }
 
-export function controlPlaneComponents(scene: Scene): Outcome {
-  const { objects } = scene;
-  const nodes = nodeFacts(scene);
-  const hosted = staticPods(scene);
-  const daemonSets = ownersIn(scene, SYSTEM_NAMESPACE).flatMap((owner) => {
+export function controlPlaneComponents(cluster: CheckContext): Outcome {
+  const { objects } = cluster;
+  const nodes = nodeFacts(cluster);
+  const hosted = staticPods(cluster);
+  const daemonSets = ownersIn(cluster, SYSTEM_NAMESPACE).flatMap((owner) => {
     const { workload } = owner;
     const isComponent = (component: string): boolean => owner.name === component || runsApp(owner, component);
     return workload && 'available' in workload && COMPONENTS.some(isComponent) ? [{ owner, workload }] : [];
@@ -103,16 +107,16 @@ export function controlPlaneComponents(scene: Scene): Outcome {
   const seen = Object.entries({
     'static pod': hosted.size,
     DaemonSet: daemonSets.length,
-    'leader Lease': leaders(scene).length,
+    'leader Lease': leaders(cluster).length,
     'component report': objects.componentStatuses.length,
   }).flatMap(([noun, count]) => (count > 0 ? [counted(count, noun)] : []));
   if (seen.length === 0)
     return unseen === undefined ? skipped('No control-plane component is visible') : unknown(unseen);
   const symptoms = [
-    ...missingStaticPods(scene, hosted),
-    ...daemonSets.flatMap(({ owner, workload }) => shortDaemonSet(scene, owner, workload)),
-    ...leaders(scene).flatMap(({ symptom }) => symptom ?? []),
-    ...objects.componentStatuses.flatMap((entry) => unhealthyEntry(scene, entry)),
+    ...missingStaticPods(cluster, hosted),
+    ...daemonSets.flatMap(({ owner, workload }) => shortDaemonSet(cluster, owner, workload)),
+    ...leaders(cluster).flatMap(({ symptom }) => symptom ?? []),
+    ...objects.componentStatuses.flatMap((entry) => unhealthyEntry(cluster, entry)),
   ];
   return { summary: `Checked ${listed(seen, 4)}`, symptoms, unseen };
 }

@@ -1,10 +1,10 @@
 import { counted, listed } from '../../../shared/wording.ts';
-import { LIST_NODES, skipped, unknown, type Outcome, type Symptom } from '../check.ts';
-import { newest } from '../clock.ts';
+import { LIST_NODES, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import { newest } from '../engine/grace-timer.ts';
 import { matchNodes, nameAndAddresses } from '../facts/node-matching.ts';
 import { nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { byName, isOrAre, share, shareIs } from '../phrases.ts';
-import type { Scene } from '../scene.ts';
+import type { CheckContext } from '../engine/check-context.ts';
 
 const NOUN = 'control-plane node';
 const MOST_LISTED = 9;
@@ -37,9 +37,9 @@ function compare(
   return { members: [...matched], size: matched.size + missing.length, difference: differences.join('; ') };
 }
 
-export function controlPlaneNodes(scene: Scene): Outcome {
-  const { controlPlane, unseen } = nodeFacts(scene);
-  const expected = scene.settings.expect.controlPlane;
+export function controlPlaneNodes(cluster: CheckContext): Outcome {
+  const { controlPlane, unseen } = nodeFacts(cluster);
+  const expected = cluster.settings.expect.controlPlane;
   if (unseen !== undefined) return unknown(unseen);
   if (controlPlane.length === 0 && expected === undefined) {
     return skipped('No control-plane node is visible, as is normal on a managed cluster');

@@ -5,11 +5,11 @@ import { counted } from '../../../shared/wording.ts';
 import type { ClusterObjects } from '../../objects/cluster-objects.ts';
 import { KINDS, qualifiedResource, type ObjectOf } from '../../objects/kinds.ts';
 import type { ClusterApiSet } from '../../objects/machine.ts';
-import { describe, skipped, unknown, type Outcome, type Symptom } from '../check.ts';
-import { newest } from '../clock.ts';
+import { describe, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import { newest } from '../engine/grace-timer.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import { shareIs } from '../phrases.ts';
-import { whyUnseen, type Scene } from '../scene.ts';
+import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 const SET_KINDS = [
   'gardenerDeployments',
@@ -28,7 +28,7 @@ const FAILURES = [
 type GardenerDeployment = ObjectOf<'gardenerDeployments'>;
 type MachineSet = GardenerDeployment | ClusterApiSet;
 
-interface Trouble {
+interface SetProblem {
   level: Level;
   reason: string;
   what: string;
@@ -36,44 +36,44 @@ interface Trouble {
   since?: number;
 }
 
-function gardenerTroubles({ clock }: Scene, set: GardenerDeployment): Trouble[] {
-  const troubles = FAILURES.flatMap(({ type, status, reason, what }): Trouble[] => {
+function gardenerProblems({ clock }: CheckContext, set: GardenerDeployment): SetProblem[] {
+  const problems = FAILURES.flatMap(({ type, status, reason, what }): SetProblem[] => {
     const why = conditionWith(set, type, status);
     return why ? [{ level: 'degraded', reason, what, why, since: why.changedAt }] : [];
   });
   const why = conditionOf(set, 'Available');
-  if (why?.status === 'True') return troubles;
+  if (why?.status === 'True') return problems;
   const since = why?.changedAt ?? set.createdAt;
   const what = `Not available, with ${set.ready} of ${counted(set.desired, 'machine')} ready`;
   return [
-    ...troubles,
+    ...problems,
     { level: clock.grace(since, AVAILABILITY_GRACE), reason: 'MachinesUnavailable', what, why, since },
   ];
 }
 
-function clusterApiTroubles({ clock }: Scene, set: ClusterApiSet): Trouble[] {
-  const troubles: Trouble[] = [];
+function clusterApiProblems({ clock }: CheckContext, set: ClusterApiSet): SetProblem[] {
+  const problems: SetProblem[] = [];
   const message = set.failureMessage ?? set.deprecatedFailureMessage;
   if (set.phase === 'Failed' || message) {
-    troubles.push({ level: 'degraded', reason: 'MachinesFailed', what: 'Failed', why: { message } });
+    problems.push({ level: 'degraded', reason: 'MachinesFailed', what: 'Failed', why: { message } });
   }
   const why = conditionWith(set, 'Available', 'False') ?? conditionWith(set, 'Ready', 'False');
   if (why ?? set.ready < set.desired) {
     const since = newest(set.conditions.map(({ changedAt }) => changedAt));
     const level = since === undefined ? 'progressing' : clock.grace(since, AVAILABILITY_GRACE);
     const what = `${shareIs(set.ready, set.desired, 'machine')} ready${why ? `, and ${why.type} is False` : ''}`;
-    troubles.push({ level, reason: 'MachinesUnavailable', what, why, since });
+    problems.push({ level, reason: 'MachinesUnavailable', what, why, since });
   }
-  return troubles;
+  return problems;
 }
 
-function commonTroubles({ clock, firstSeen }: Scene, set: MachineSet, resource: string): Trouble[] {
-  const troubles: Trouble[] = [];
+function commonProblems({ clock, firstSeen }: CheckContext, set: MachineSet, resource: string): SetProblem[] {
+  const problems: SetProblem[] = [];
   const { generation, observedGeneration } = set;
   // Not every Cluster API provider reports a generation, whereas Gardener leaves out only a zero.
   if (observedGeneration < generation && (observedGeneration > 0 || 'failedMachines' in set)) {
     const since = firstSeen?.([resource, set.namespace, set.name, observedGeneration].join('/'));
-    troubles.push({
+    problems.push({
       level: since === undefined ? 'progressing' : clock.grace(since, UNOBSERVED_GRACE),
       reason: 'GenerationNotObserved',
       what: `Its controller has seen generation ${observedGeneration}, not yet ${generation}`,
@@ -83,9 +83,9 @@ function commonTroubles({ clock, firstSeen }: Scene, set: MachineSet, resource: 
   const progress = conditionOf(set, 'Progressing');
   const pause = conditionWith(set, 'Paused', 'True') ?? (progress?.status === 'Unknown' ? progress : undefined);
   if (set.paused || pause) {
-    troubles.push({ level: 'notice', reason: 'MachinesPaused', what: 'Paused', since: pause?.changedAt });
+    problems.push({ level: 'notice', reason: 'MachinesPaused', what: 'Paused', since: pause?.changedAt });
   }
-  return troubles;
+  return problems;
 }
 
 function failedMachines({ failedMachines, namespace, name: deployment }: GardenerDeployment): Symptom[] {
@@ -99,22 +99,24 @@ function failedMachines({ failedMachines, namespace, name: deployment }: Gardene
   }));
 }
 
-function symptomsOf(scene: Scene, kind: (typeof SET_KINDS)[number], set: MachineSet): Symptom[] {
+function symptomsOf(cluster: CheckContext, kind: (typeof SET_KINDS)[number], set: MachineSet): Symptom[] {
   const resource = qualifiedResource(KINDS[kind]);
   const isGardeners = 'failedMachines' in set;
-  const troubles = isGardeners ? gardenerTroubles(scene, set) : clusterApiTroubles(scene, set);
-  const symptoms = [...troubles, ...commonTroubles(scene, set, resource)].map(({ what, why, ...trouble }): Symptom => ({
-    ...trouble,
-    subject: { kind: KINDS[kind].kind, namespace: set.namespace, name: set.name },
-    message: explained(what, why),
-    headline: `${set.name}: ${what}`,
-    look: describe(resource, set),
-  }));
+  const problems = isGardeners ? gardenerProblems(cluster, set) : clusterApiProblems(cluster, set);
+  const symptoms = [...problems, ...commonProblems(cluster, set, resource)].map(
+    ({ what, why, ...problem }): Symptom => ({
+      ...problem,
+      subject: { kind: KINDS[kind].kind, namespace: set.namespace, name: set.name },
+      message: explained(what, why),
+      headline: `${set.name}: ${what}`,
+      look: describe(resource, set),
+    }),
+  );
   return isGardeners ? [...symptoms, ...failedMachines(set)] : symptoms;
 }
 
-export function machinesDeployments(scene: Scene): Outcome {
-  const { objects, paired, settings } = scene;
+export function machinesDeployments(cluster: CheckContext): Outcome {
+  const { objects, paired, settings } = cluster;
   const sources: { objects: ClusterObjects; kubectl?: KubectlTarget; namespace?: string }[] = [{ objects }];
   if (paired && settings.machines) sources.push({ ...paired, namespace: settings.machines.namespace });
 
@@ -124,7 +126,7 @@ export function machinesDeployments(scene: Scene): Outcome {
     for (const kind of SET_KINDS) {
       for (const set of objects[kind]) {
         if (set.deletedAt !== undefined || (namespace !== undefined && set.namespace !== namespace)) continue;
-        const symptoms = symptomsOf(scene, kind, set).map((symptom) => ({ ...symptom, kubectl }));
+        const symptoms = symptomsOf(cluster, kind, set).map((symptom) => ({ ...symptom, kubectl }));
         judged.set([kind, set.namespace, set.name].join('/'), symptoms);
       }
     }

@@ -1,12 +1,12 @@
 import type { Level } from '../../../shared/health.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { counted } from '../../../shared/wording.ts';
-import { describe, inNamespace, skipped, unknown, type Outcome, type Symptom } from '../check.ts';
+import { describe, inNamespace, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
 import { explained } from '../conditions.ts';
 import { MACHINE_FLEET_KINDS, machineFleet, type Machine, type MachineFleet } from '../facts/machine-fleet.ts';
 import { nodeFacts } from '../facts/nodes.ts';
 import { isOrAre, shareIs } from '../phrases.ts';
-import { whyUnseen, type Scene } from '../scene.ts';
+import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 const FAILED_PHASES = ['Failed', 'Unknown', 'CrashLoopBackOff'];
 const STARTING_PHASES = ['', 'Pending', 'Provisioning', 'Provisioned'];
@@ -14,26 +14,26 @@ const START_GRACE = 20 * MINUTE;
 const DRAIN_GRACE = 15 * MINUTE;
 
 interface Comparison extends MachineFleet {
-  scene: Scene;
+  cluster: CheckContext;
   namespace: string;
 }
 
-function ofFleet({ scene, namespace, resource }: Comparison, level: Level, reason: string, message: string): Symptom {
+function ofFleet({ cluster, namespace, resource }: Comparison, level: Level, reason: string, message: string): Symptom {
   const look = inNamespace(namespace, 'get', resource, '-o', 'wide');
   const subject = { kind: 'Machines', name: namespace };
-  return { level, subject, reason, message, headline: message, look, kubectl: scene.paired?.kubectl };
+  return { level, subject, reason, message, headline: message, look, kubectl: cluster.paired?.kubectl };
 }
 
 function aboutMachine(
-  { scene, resource }: Comparison,
+  { cluster, resource }: Comparison,
   machine: Machine,
 ): Pick<Symptom, 'subject' | 'look' | 'kubectl'> {
   const subject = { kind: 'Machine', namespace: machine.namespace, name: machine.name };
-  return { subject, look: describe(resource, machine), kubectl: scene.paired?.kubectl };
+  return { subject, look: describe(resource, machine), kubectl: cluster.paired?.kubectl };
 }
 
 function tooFew(fleet: Comparison, headline: string): Symptom[] {
-  const { machines, desired, scene } = fleet;
+  const { machines, desired, cluster } = fleet;
   if (machines.length < desired) {
     const message = `${headline}, and there ${isOrAre(machines.length)} only ${counted(machines.length, 'Machine')}`;
     return [ofFleet(fleet, 'degraded', 'TooFewMachines', message)];
@@ -52,14 +52,14 @@ function tooFew(fleet: Comparison, headline: string): Symptom[] {
     return [ofFleet(fleet, 'degraded', 'TooFewNodes', `${headline}, and no Machine is starting`)];
   return starting.map((machine) => ({
     ...told(machine),
-    level: scene.clock.grace(machine.createdAt, START_GRACE),
+    level: cluster.clock.grace(machine.createdAt, START_GRACE),
     reason: 'MachineStarting',
     since: machine.createdAt,
   }));
 }
 
 function tooMany(fleet: Comparison): Symptom[] {
-  const { machines, nodes, desired, rolling, scene } = fleet;
+  const { machines, nodes, desired, rolling, cluster } = fleet;
   const headline = `${counted(nodes.length, 'node')} ${isOrAre(nodes.length)} registered for ${desired} desired`;
   const deleted = new Map(machines.filter((it) => it.deletedAt !== undefined).map((it) => [it.nodeName, it]));
   const cordoned = nodes.filter(({ node }) => node.cordoned);
@@ -85,7 +85,7 @@ function tooMany(fleet: Comparison): Symptom[] {
     .flatMap(({ name }) => deleted.get(name) ?? [])
     .map((machine) => ({
       ...aboutMachine(fleet, machine),
-      level: scene.clock.grace(machine.deletedAt, DRAIN_GRACE),
+      level: cluster.clock.grace(machine.deletedAt, DRAIN_GRACE),
       reason: 'NodeDraining',
       message: `${headline}; ${machine.nodeName} is draining. A pod disruption budget or a finalizer can hold that up`,
       headline: `${machine.nodeName} is draining`,
@@ -93,18 +93,18 @@ function tooMany(fleet: Comparison): Symptom[] {
     }));
 }
 
-export function machinesScaling(scene: Scene): Outcome {
-  const { settings, paired } = scene;
+export function machinesScaling(cluster: CheckContext): Outcome {
+  const { settings, paired } = cluster;
   if (!settings.machines) return skipped("Set machines to compare this cluster's nodes with their Machines");
   if (!paired) return unknown('The cluster that holds the Machines has not been read');
   const { namespace } = settings.machines;
-  const { all, unseen: unseenNodes } = nodeFacts(scene);
+  const { all, unseen: unseenNodes } = nodeFacts(cluster);
   const unseen = unseenNodes ?? whyUnseen(paired.objects, MACHINE_FLEET_KINDS, [namespace]);
   if (unseen !== undefined) return unknown(unseen);
   const found = machineFleet(paired.objects, namespace, all);
   if (!found) return unknown(`There is no MachineDeployment in the namespace ${namespace}`);
 
-  const fleet = { ...found, scene, namespace };
+  const fleet = { ...found, cluster, namespace };
   const ready = fleet.nodes.filter((state) => state.ready).length;
   const summary = `${shareIs(ready, fleet.desired, 'desired node')} ready`;
   const symptoms = [

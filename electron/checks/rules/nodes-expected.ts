@@ -1,13 +1,13 @@
-import { describe, LIST_NODES, skipped, unknown, type Outcome, type Symptom } from '../check.ts';
+import { describe, LIST_NODES, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
 import { matchNodes, nameAndAddresses } from '../facts/node-matching.ts';
 import { nodeFacts } from '../facts/nodes.ts';
 import { share } from '../phrases.ts';
-import type { Scene } from '../scene.ts';
+import type { CheckContext } from '../engine/check-context.ts';
 
-export function nodesExpected(scene: Scene): Outcome {
-  const expected = scene.settings.expect.nodes;
+export function nodesExpected(cluster: CheckContext): Outcome {
+  const expected = cluster.settings.expect.nodes;
   if (!expected) return skipped('Set expect.nodes to notice a node that vanishes');
-  const { all, unseen } = nodeFacts(scene);
+  const { all, unseen } = nodeFacts(cluster);
   if (unseen !== undefined) return unknown(unseen);
 
   const { matched, missing, extra } = matchNodes(expected, all);

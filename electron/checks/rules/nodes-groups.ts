@@ -1,14 +1,14 @@
 import { counted, listed } from '../../../shared/wording.ts';
 import { KINDS, qualifiedResource, type ObjectOf } from '../../objects/kinds.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { describe, skipped, unknown, type Outcome, type Symptom } from '../check.ts';
+import { describe, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import { autoscalerTime, type AutoscalerGroup, type AutoscalerReport } from '../facts/autoscaler-status.ts';
 import { autoscaler, STATUS_NAME } from '../facts/autoscaler.ts';
 import { churnLevel, isUnregistered } from '../facts/churn.ts';
 import { groupSizes, NODE_GRACE, nodeFacts } from '../facts/nodes.ts';
 import { share } from '../phrases.ts';
-import { whyUnseen, type Scene } from '../scene.ts';
+import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 const SHOW_STATUS = describe('configmap', { namespace: SYSTEM_NAMESPACE, name: STATUS_NAME });
 
@@ -16,8 +16,8 @@ function aboutGroup(name: string, message: string): Pick<Symptom, 'subject' | 'm
   return { subject: { kind: 'NodeGroup', name }, message, headline: `${name}: ${message}`, look: SHOW_STATUS };
 }
 
-function smallGroups(scene: Scene, minimums: [string, number][]): Symptom[] {
-  const { all, unseen } = nodeFacts(scene);
+function smallGroups(cluster: CheckContext, minimums: [string, number][]): Symptom[] {
+  const { all, unseen } = nodeFacts(cluster);
   if (minimums.length === 0 || unseen !== undefined) return [];
   const sizes = groupSizes(all);
   return minimums.flatMap(([name, minimum]): Symptom[] => {
@@ -33,7 +33,7 @@ function neverJoined(name: string, count: number): Symptom {
   return { ...about, level: 'degraded', reason: 'MachineNeverJoined' };
 }
 
-function autoscaledGroup(scene: Scene, group: AutoscalerGroup): Symptom[] {
+function autoscaledGroup(cluster: CheckContext, group: AutoscalerGroup): Symptom[] {
   const { name, registered, target } = group;
   const since = autoscalerTime(group.scaleUpSince);
   const symptoms = group.neverJoined > 0 ? [neverJoined(name, group.neverJoined)] : [];
@@ -44,22 +44,22 @@ function autoscaledGroup(scene: Scene, group: AutoscalerGroup): Symptom[] {
   }
   if (registered < target) {
     const about = aboutGroup(name, `${share(registered, target, 'wanted node')} registered`);
-    symptoms.push({ ...about, level: churnLevel(scene), reason: 'GroupScalingUp', since });
+    symptoms.push({ ...about, level: churnLevel(cluster), reason: 'GroupScalingUp', since });
   }
   return symptoms;
 }
 
-function autoscaledGroups(scene: Scene, report: AutoscalerReport): Symptom[] {
-  const symptoms = report.groups.flatMap((group) => autoscaledGroup(scene, group));
+function autoscaledGroups(cluster: CheckContext, report: AutoscalerReport): Symptom[] {
+  const symptoms = report.groups.flatMap((group) => autoscaledGroup(cluster, group));
   const inNoGroup = report.neverJoined > 0 && report.groups.every((group) => group.neverJoined === 0);
   return inNoGroup ? [...symptoms, neverJoined('cluster-wide', report.neverJoined)] : symptoms;
 }
 
-function unregisteredClaim(scene: Scene, claim: ObjectOf<'nodeClaims'>): Symptom {
+function unregisteredClaim(cluster: CheckContext, claim: ObjectOf<'nodeClaims'>): Symptom {
   const launch = conditionOf(claim, 'Launched');
   const why = launch && launch.status !== 'True' ? launch : conditionOf(claim, 'Registered');
   return {
-    level: scene.clock.within(claim.createdAt, NODE_GRACE) ? churnLevel(scene) : 'degraded',
+    level: cluster.clock.within(claim.createdAt, NODE_GRACE) ? churnLevel(cluster) : 'degraded',
     subject: { kind: 'NodeClaim', name: claim.name },
     reason: 'NodeClaimNotRegistered',
     message: explained('No node has registered for it', why),
@@ -85,14 +85,14 @@ function brokenPool(pool: ObjectOf<'nodePools'>): Symptom[] {
   ];
 }
 
-export function nodesGroups(scene: Scene): Outcome {
-  const { objects, settings } = scene;
+export function nodesGroups(cluster: CheckContext): Outcome {
+  const { objects, settings } = cluster;
   const minimums = Object.entries(settings.expect.groups ?? {});
-  const status = autoscaler(scene);
+  const status = autoscaler(cluster);
   const report = status.state === 'current' ? status.report : undefined;
   const unseen =
     ('why' in status ? status.why : undefined) ??
-    nodeFacts(scene).unseen ??
+    nodeFacts(cluster).unseen ??
     whyUnseen(objects, ['autoscalerStatuses'], [SYSTEM_NAMESPACE]) ??
     whyUnseen(objects, ['nodePools', 'nodeClaims']);
 
@@ -107,9 +107,9 @@ export function nodesGroups(scene: Scene): Outcome {
     return skipped('Without the cluster autoscaler or Karpenter, group sizes need expect.groups');
   }
   const symptoms = [
-    ...smallGroups(scene, minimums),
-    ...(report ? autoscaledGroups(scene, report) : []),
-    ...objects.nodeClaims.filter(isUnregistered).map((claim) => unregisteredClaim(scene, claim)),
+    ...smallGroups(cluster, minimums),
+    ...(report ? autoscaledGroups(cluster, report) : []),
+    ...objects.nodeClaims.filter(isUnregistered).map((claim) => unregisteredClaim(cluster, claim)),
     ...objects.nodePools.flatMap(brokenPool),
   ];
   return { summary: `Checked ${listed(seen, 4)}`, symptoms, unseen };

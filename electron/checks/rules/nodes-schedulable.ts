@@ -1,43 +1,43 @@
 import type { Level } from '../../../shared/health.ts';
-import { describe, skipped, unknown, type Outcome, type Symptom } from '../check.ts';
-import { oldest } from '../clock.ts';
+import { describe, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import { oldest } from '../engine/grace-timer.ts';
 import { churnLevel } from '../facts/churn.ts';
-import { ailmentsOf, type Ailment } from '../facts/node-ailments.ts';
+import { nodeProblems, type NodeProblem } from '../facts/node-problems.ts';
 import { CORDON_TAINT, nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { share } from '../phrases.ts';
-import type { Scene } from '../scene.ts';
+import type { CheckContext } from '../engine/check-context.ts';
 
-function symptomOf(state: NodeState, ailments: Ailment[], startingLevel: Level): Symptom {
+function symptomOf(state: NodeState, problems: NodeProblem[], startingLevel: Level): Symptom {
   const { name, node } = state;
-  const worst = ailments.find(({ startingUp }) => !startingUp) ?? ailments[0];
+  const worst = problems.find(({ startingUp }) => !startingUp) ?? problems[0];
   const cordonedAt = node.taints.find(({ key }) => key === CORDON_TAINT)?.addedAt;
   return {
     level: worst ? (worst.startingUp ? startingLevel : 'degraded') : 'notice',
     subject: { kind: 'Node', name },
     reason: worst?.reason ?? 'NodeCordoned',
     message: [
-      ...ailments.map(({ message }) => message),
+      ...problems.map(({ message }) => message),
       ...(node.cordoned ? ['Cordoned, so it takes no new pods'] : []),
     ].join('; '),
     headline: `${name}: ${worst?.what ?? 'Cordoned'}`,
-    since: worst ? oldest(ailments.map(({ since }) => since)) : cordonedAt,
+    since: worst ? oldest(problems.map(({ since }) => since)) : cordonedAt,
     look: describe('node', state),
   };
 }
 
-export function nodesSchedulable(scene: Scene): Outcome {
-  const { all, ready, unseen } = nodeFacts(scene);
+export function nodesSchedulable(cluster: CheckContext): Outcome {
+  const { all, ready, unseen } = nodeFacts(cluster);
   if (unseen !== undefined) return unknown(unseen);
   if (ready.length === 0) return skipped('There is no ready node');
 
-  const marked: { state: NodeState; ailments: Ailment[] }[] = [];
+  const marked: { state: NodeState; problems: NodeProblem[] }[] = [];
   for (const state of ready) {
-    const ailments = ailmentsOf(state);
-    if (ailments.length > 0 || state.node.cordoned) marked.push({ state, ailments });
+    const problems = nodeProblems(state);
+    if (problems.length > 0 || state.node.cordoned) marked.push({ state, problems });
   }
-  const starting = marked.filter(({ ailments }) => ailments.some(({ startingUp }) => startingUp)).length;
-  const startingLevel = churnLevel(scene, starting);
-  const symptoms = marked.map(({ state, ailments }) => symptomOf(state, ailments, startingLevel));
+  const starting = marked.filter(({ problems }) => problems.some(({ startingUp }) => startingUp)).length;
+  const startingLevel = churnLevel(cluster, starting);
+  const symptoms = marked.map(({ state, problems }) => symptomOf(state, problems, startingLevel));
 
   const usable = ready.filter((state) => state.usable).length;
   const summary = `${share(usable, ready.length, 'ready node')} can take pods`;

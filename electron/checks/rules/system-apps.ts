@@ -3,8 +3,8 @@ import { counted } from '../../../shared/wording.ts';
 import type { Labels } from '../../objects/codec.ts';
 import type { Pod } from '../../objects/pod.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { inNamespace, type Outcome, type Symptom } from '../check.ts';
-import { newest } from '../clock.ts';
+import { inNamespace, type Outcome, type Symptom } from '../engine/check.ts';
+import { newest } from '../engine/grace-timer.ts';
 import { areAllYoung, nodeFacts } from '../facts/nodes.ts';
 import { presentPods, wantedCount, type Owner } from '../facts/owners.ts';
 import { APP_LABELS, isApp, isCrashLooping, reportsReady, unreadySince } from '../facts/pod-state.ts';
@@ -12,7 +12,7 @@ import { isScaledToZero } from '../facts/scaled-to-zero.ts';
 import { isOpenShiftDns, ownersIn, runsApp, systemNamespaces, systemOwners } from '../facts/scope.ts';
 import { aboutOwner, shortfall } from '../facts/shortfall.ts';
 import { byName, compareText, shareIs } from '../phrases.ts';
-import { whyUnseen, type Scene } from '../scene.ts';
+import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 /** Long enough for the only replica to start again after a drain. */
 const DNS_MOVE = 2 * MINUTE;
@@ -28,19 +28,19 @@ function inFixedOrder(owners: Owner[]): Owner[] {
   return owners.sort((a, b) => byName(a, b) || compareText(a.kind, b.kind));
 }
 
-function lostDns(scene: Scene): Symptom[] {
-  const servers = systemOwners(scene).filter(isDns);
+function lostDns(cluster: CheckContext): Symptom[] {
+  const servers = systemOwners(cluster).filter(isDns);
   const [owner] = inFixedOrder(servers.filter((it) => wantedCount(it) > 0));
-  if (!owner || servers.some(({ ready }) => ready.length > 0) || isScaledToZero(scene)) return [];
-  if (whyUnseen(scene.objects, ['pods'], [owner.namespace]) !== undefined) return [];
+  if (!owner || servers.some(({ ready }) => ready.length > 0) || isScaledToZero(cluster)) return [];
+  if (whyUnseen(cluster.objects, ['pods'], [owner.namespace]) !== undefined) return [];
 
-  const { all, named } = nodeFacts(scene);
+  const { all, named } = nodeFacts(cluster);
   // A pod on a dead node may go on calling itself ready.
   const downSince = (pod: Pod): number | undefined =>
     reportsReady(pod) ? named.get(pod.nodeName)?.since : unreadySince(pod);
   const pods = servers.flatMap(presentPods);
   const starting =
-    areAllYoung(all) || pods.some((pod) => !isCrashLooping(pod) && scene.clock.within(downSince(pod), DNS_MOVE));
+    areAllYoung(all) || pods.some((pod) => !isCrashLooping(pod) && cluster.clock.within(downSince(pod), DNS_MOVE));
   const headline = starting ? 'Cluster DNS is starting' : 'Cluster DNS is down';
   const { length: count } = owner.stranded;
   const stranded = count > 0 ? `, with ${count} on ${count === 1 ? 'an unready node' : 'unready nodes'}` : '';
@@ -56,12 +56,12 @@ function lostDns(scene: Scene): Symptom[] {
   ];
 }
 
-function absentApp(scene: Scene, app: string): Symptom[] {
-  const owners = ownersIn(scene, SYSTEM_NAMESPACE);
+function absentApp(cluster: CheckContext, app: string): Symptom[] {
+  const owners = ownersIn(cluster, SYSTEM_NAMESPACE);
   if (owners.some(({ ready }) => ready.some(({ labels }) => isApp(labels, app)))) return [];
-  if (whyUnseen(scene.objects, ['pods'], [SYSTEM_NAMESPACE]) !== undefined) return [];
+  if (whyUnseen(cluster.objects, ['pods'], [SYSTEM_NAMESPACE]) !== undefined) return [];
   const [owner] = inFixedOrder(owners.filter((it) => runsApp(it, app)));
-  if (owner && isScaledToZero(scene)) return [];
+  if (owner && isScaledToZero(cluster)) return [];
   const look = inNamespace(SYSTEM_NAMESPACE, 'get', 'pods', '-L', APP_LABELS.join(','));
   return [
     {
@@ -74,20 +74,20 @@ function absentApp(scene: Scene, app: string): Symptom[] {
   ];
 }
 
-export function systemApps(scene: Scene): Outcome {
-  const { objects, settings } = scene;
-  const workloads = systemOwners(scene).filter(({ workload, kind }) => workload && kind !== 'StatefulSet');
+export function systemApps(cluster: CheckContext): Outcome {
+  const { objects, settings } = cluster;
+  const workloads = systemOwners(cluster).filter(({ workload, kind }) => workload && kind !== 'StatefulSet');
   const apps = settings.expect.apps ?? [];
   const expected = apps.length > 0 ? ` and ${counted(apps.length, 'expected app')}` : '';
   return {
     summary: `Checked ${counted(workloads.length, 'system workload')}${expected}`,
     symptoms: [
-      ...lostDns(scene),
-      ...workloads.flatMap((owner) => shortfall(scene, owner)),
-      ...apps.flatMap((app) => absentApp(scene, app)),
+      ...lostDns(cluster),
+      ...workloads.flatMap((owner) => shortfall(cluster, owner)),
+      ...apps.flatMap((app) => absentApp(cluster, app)),
     ],
     unseen:
-      whyUnseen(objects, ['pods', 'deployments', 'daemonSets'], systemNamespaces(scene)) ??
+      whyUnseen(objects, ['pods', 'deployments', 'daemonSets'], systemNamespaces(cluster)) ??
       whyUnseen(objects, ['daemonSets']),
   };
 }

@@ -1,19 +1,19 @@
 import { counted } from '../../../shared/wording.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { inNamespace, type Outcome, type Symptom } from '../check.ts';
-import { oldest } from '../clock.ts';
+import { inNamespace, type Outcome, type Symptom } from '../engine/check.ts';
+import { oldest } from '../engine/grace-timer.ts';
 import { areAllYoung, nodeFacts } from '../facts/nodes.ts';
 import { podCount, podsReady } from '../facts/owners.ts';
 import { ownersIn, systemNamespaces, systemOwners } from '../facts/scope.ts';
 import { unreadyPods } from '../facts/unready-pods.ts';
-import { whyUnseen, type Scene } from '../scene.ts';
+import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 const FEWEST_PODS_ONCE_STARTED = 2;
 
-function stillAppearing(scene: Scene): Symptom[] {
-  const { controlPlane } = nodeFacts(scene);
-  const count = podCount(ownersIn(scene, SYSTEM_NAMESPACE));
-  const seen = whyUnseen(scene.objects, ['pods'], [SYSTEM_NAMESPACE]) === undefined;
+function stillAppearing(cluster: CheckContext): Symptom[] {
+  const { controlPlane } = nodeFacts(cluster);
+  const count = podCount(ownersIn(cluster, SYSTEM_NAMESPACE));
+  const seen = whyUnseen(cluster.objects, ['pods'], [SYSTEM_NAMESPACE]) === undefined;
   if (!seen || count >= FEWEST_PODS_ONCE_STARTED || !areAllYoung(controlPlane)) return [];
   return [
     {
@@ -28,11 +28,11 @@ function stillAppearing(scene: Scene): Symptom[] {
   ];
 }
 
-export function systemPods(scene: Scene): Outcome {
-  const owners = systemOwners(scene);
+export function systemPods(cluster: CheckContext): Outcome {
+  const owners = systemOwners(cluster);
   return {
     summary: podsReady(owners),
-    symptoms: [...owners.flatMap((owner) => unreadyPods(scene, owner)), ...stillAppearing(scene)],
-    unseen: whyUnseen(scene.objects, ['pods'], systemNamespaces(scene)),
+    symptoms: [...owners.flatMap((owner) => unreadyPods(cluster, owner)), ...stillAppearing(cluster)],
+    unseen: whyUnseen(cluster.objects, ['pods'], systemNamespaces(cluster)),
   };
 }

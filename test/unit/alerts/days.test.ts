@@ -37,7 +37,7 @@ describe('a day on call', () => {
       const day = simulatedDay([...up, cluster('kind', [], { remote: false })], { heedsRecheck }).settle();
       day.become(...names(12).map((name) => unseen(name, 'unreachable', more(name)))).pass(HOUR);
       expect(day.alerts).toMatchObject([
-        { title: 'Lost sight of 12 clusters', icon: 'lost-sight', route: { view: 'fleet' } },
+        { title: 'Lost sight of 12 clusters', icon: 'unknown', route: { view: 'fleet' } },
       ]);
       expect(
         day

@@ -1,7 +1,7 @@
 /** Days on which the number of notifications depends on the checks as much as on the planner. */
 import { afterEach, expect, test, vi } from 'vitest';
-import { judge } from '../../../electron/checks/judge.ts';
-import { nodesDie } from '../../../electron/demo/mishaps.ts';
+import { judge } from '../../../electron/checks/engine/judge.ts';
+import { nodesDie } from '../../../electron/demo/failures.ts';
 import { condition, sampleObjects } from '../../../electron/demo/sample-objects.ts';
 import { DEFAULT_CONTEXT_SETTINGS } from '../../../shared/settings.ts';
 import { HOUR, MINUTE, SECOND } from '../../../shared/time.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../../electron/checks/judge.ts';
+import { judge } from '../../../electron/checks/engine/judge.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { gap, judged, observationOf } from '../../support/judging.ts';
 import {

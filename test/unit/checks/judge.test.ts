@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { nodeRows, presentState } from '../../../electron/checks/inventory.ts';
-import { CHECK_CRASHED, judge } from '../../../electron/checks/judge.ts';
+import { CHECK_CRASHED, judge } from '../../../electron/checks/engine/judge.ts';
 import { CHECK_IDS } from '../../../shared/health.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { DOCUMENTED_REASONS, gap, judged, observationOf } from '../../support/judging.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nodeRows, presentState } from '../../../electron/checks/inventory.ts';
-import { CHECK_CRASHED, judge } from '../../../electron/checks/judge.ts';
+import { CHECK_CRASHED, judge } from '../../../electron/checks/engine/judge.ts';
 import { KIND_NAMES, KINDS } from '../../../electron/objects/kinds.ts';
 import { findingKey } from '../../../shared/health.ts';
 import { gap, judged, observationOf, type Given } from '../../support/judging.ts';

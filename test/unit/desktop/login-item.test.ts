@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { launchesAtLogin, setLaunchAtLogin } from '../../../electron/desktop/login-item.ts';
+import { launchesAtLogin, setLaunchAtLogin } from '../../../electron/desktop/os/login-item.ts';
 
 const system = vi.hoisted(() => ({ allows: true, openAtLogin: false }));
 vi.mock('electron', () => ({

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { standingsOf, worstFirst } from '../../../electron/alerts/standing.ts';
-import { menuModel } from '../../../electron/desktop/menu-model.ts';
-import { summaryLine } from '../../../electron/desktop/overview.ts';
+import { rankClusters, worstFirst } from '../../../electron/fleet/ranking.ts';
+import { menuModel } from '../../../electron/views/menu-model.ts';
+import { summaryLine } from '../../../electron/views/overview.ts';
 import { HOUR, MINUTE } from '../../../shared/time.ts';
-import { EMPTY_ALERT_MEMORY } from '../../../shared/window.ts';
+import { EMPTY_ALERT_MEMORY } from '../../../shared/snooze.ts';
 import { cluster, found, unseen } from '../../support/cluster-states.ts';
 
 const NOW = new Date(2027, 0, 4, 12).getTime();
 
 function menu(clusters, { snoozes = [], now = NOW, ...more } = {}) {
-  const standings = worstFirst(standingsOf(clusters, { ...EMPTY_ALERT_MEMORY, snoozes }, now));
+  const rankedClusters = worstFirst(rankClusters(clusters, { ...EMPTY_ALERT_MEMORY, snoozes }, now));
   const facts = { loaded: true, demo: false, offline: false, ...more };
   const rest = {
     icon: 'healthy',
@@ -17,7 +17,7 @@ function menu(clusters, { snoozes = [], now = NOW, ...more } = {}) {
     notificationsPaused: false,
     warnings: [],
   };
-  return menuModel({ ...rest, ...facts, standings, summary: summaryLine(standings, facts) }, now);
+  return menuModel({ ...rest, ...facts, rankedClusters, summary: summaryLine(rankedClusters, facts) }, now);
 }
 const labels = (entries) => entries.map(({ label }) => label ?? '-');
 const find = (entries, start) => entries.find(({ label }) => label?.startsWith(start));

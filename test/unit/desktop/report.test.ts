@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { markdownReport } from '../../../electron/desktop/report.ts';
+import { markdownReport } from '../../../electron/views/report.ts';
 import { cluster, found, unseen } from '../../support/cluster-states.ts';
 
 const NOW = Date.parse('2027-01-04T12:00:00Z');

@@ -2,7 +2,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { dump as yaml } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../../electron/checks/judge.ts';
+import { judge } from '../../../electron/checks/engine/judge.ts';
 import { observeDump } from '../../../electron/dump/observe-dump.ts';
 import { InputError } from '../../../shared/input-error.ts';
 import { DEFAULT_CONTEXT_SETTINGS, type ContextSettings } from '../../../shared/settings.ts';

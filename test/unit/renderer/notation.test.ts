@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { editSettings, parseSettings } from '../../../electron/storage/settings-text.ts';
+import { editSettings, parseSettings } from '../../../electron/settings/text.ts';
 import {
   besideField,
   COUNT_OR_LIST,

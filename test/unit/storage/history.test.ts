@@ -11,8 +11,8 @@ import {
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HistoryFiles, MOST_BYTES } from '../../../electron/storage/history-files.ts';
-import { History } from '../../../electron/storage/history.ts';
+import { HistoryFiles, MOST_BYTES } from '../../../electron/history/files.ts';
+import { History } from '../../../electron/history/history.ts';
 import { DAY, MINUTE } from '../../../shared/time.ts';
 import { folderWith } from '../../support/files.ts';
 

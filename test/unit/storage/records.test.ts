@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { openAlertMemory } from '../../../electron/storage/alert-memory.ts';
+import { openAlertMemory } from '../../../electron/alerts/memory-file.ts';
 import { withoutSecrets } from '../../../shared/redact.ts';
-import { Log } from '../../../electron/storage/log.ts';
+import { Log } from '../../../electron/system/log.ts';
 import { folderWith } from '../../support/files.ts';
 
 test('snoozes are stored with a version, for their owner alone, and read back', () => {

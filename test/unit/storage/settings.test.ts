@@ -2,8 +2,8 @@ import { existsSync, lstatSync, readFileSync, renameSync, rmSync, symlinkSync, w
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { SettingsStore } from '../../../electron/storage/settings-store.ts';
-import { editSettings, parseSettings } from '../../../electron/storage/settings-text.ts';
+import { SettingsStore } from '../../../electron/settings/store.ts';
+import { editSettings, parseSettings } from '../../../electron/settings/text.ts';
 import { DEFAULT_SETTINGS, settingsFor } from '../../../shared/settings.ts';
 import { folderWith } from '../../support/files.ts';
 

@@ -1,0 +1,122 @@
+/** How each cluster counts towards the icon, the order of lists and the notifications. */
+import { clusterLabels } from '../../shared/cluster-labels.ts';
+import type { ClusterState } from '../../shared/fleet.ts';
+import { findingKey, severity, type CheckId, type CheckResult, type Finding } from '../../shared/health.ts';
+import { DAY } from '../../shared/time.ts';
+import type { IconState } from '../../shared/window.ts';
+import type { AlertMemory, Snooze } from '../../shared/snooze.ts';
+import { silencesCluster } from './snoozes.ts';
+
+export const REMEMBERED_MS = 7 * DAY;
+
+export interface KeyedFinding {
+  key: string;
+  check: CheckId;
+  finding: Finding;
+}
+
+export interface RankedCluster {
+  cluster: ClusterState;
+  label: string;
+  /** What it asks of the icon: `none` is nothing. */
+  rank: IconState;
+  /** Unknown, and nobody is waiting for it. */
+  dormant: boolean;
+  /** Unknown, though it is pinned, production, current or was seen lately. */
+  lost: boolean;
+  /** Quiet, paused or snoozed as a whole. */
+  silent: boolean;
+  snoozes: Snooze[];
+  /** Those that are progressing or worse and not snoozed, worst first. */
+  findings: KeyedFinding[];
+}
+
+export const ICON_ORDER: readonly IconState[] = ['critical', 'degraded', 'unknown', 'progressing', 'healthy', 'none'];
+const NOTHING: never[] = [];
+
+/** Most snapshots change one cluster of hundreds, and leave the others' checks the same objects. */
+const keyedFindings = new WeakMap<CheckResult[], KeyedFinding[]>();
+
+function findingsOf(checks: CheckResult[]): KeyedFinding[] {
+  let found = keyedFindings.get(checks);
+  if (!found) {
+    found = checks
+      .flatMap(({ id, findings }) => findings.map((finding) => ({ key: findingKey(id, finding), check: id, finding })))
+      .filter(({ finding }) => finding.level !== 'notice')
+      .sort((a, b) => severity(b.finding.level) - severity(a.finding.level));
+    keyedFindings.set(checks, found);
+  }
+  return found;
+}
+
+export const isConnecting = ({ connection }: ClusterState): boolean => connection.state === 'connecting';
+
+export function rankClusters(clusters: readonly ClusterState[], memory: AlertMemory, now: number): RankedCluster[] {
+  const labels = clusterLabels(clusters);
+  const seen = new Map(memory.seen);
+  const answering = clusters.filter(({ remote, connection }) => remote && connection.state === 'connected');
+
+  return clusters.map((cluster, index) => {
+    const { context, settings, connection, status } = cluster;
+    const snoozes = memory.snoozes.filter((snooze) => snooze.context === context);
+    const paused = connection.state === 'paused';
+    const vital = settings.pinned || settings.production;
+    const awaited =
+      vital || cluster.current || (cluster.remote && now - (seen.get(context) ?? -Infinity) < REMEMBERED_MS);
+    const lost = status === 'unknown' && awaited && !paused && !isConnecting(cluster);
+    const silent = settings.quiet || paused || snoozes.some((snooze) => silencesCluster(snooze, cluster));
+    const all = status === 'unknown' ? NOTHING : findingsOf(cluster.checks);
+    const findings =
+      snoozes.length > 0 ? all.filter(({ key }) => !snoozes.some(({ finding }) => finding === key)) : all;
+
+    function rank(): IconState {
+      if (silent) return 'none';
+      if (lost) {
+        const unreachable = vital && connection.state === 'unreachable';
+        return unreachable && answering.some(({ server }) => server !== cluster.server) ? 'critical' : 'unknown';
+      }
+      if (status === 'unknown') return 'none';
+      const level = findings[0]?.finding.level ?? 'notice';
+      return level === 'notice' ? 'healthy' : level;
+    }
+
+    const dormant = status === 'unknown' && !awaited;
+    return { cluster, label: labels[index] ?? context, rank: rank(), dormant, lost, silent, snoozes, findings };
+  });
+}
+
+export function worstRank(rankedClusters: readonly RankedCluster[]): IconState {
+  return ICON_ORDER.find((state) => rankedClusters.some(({ rank }) => rank === state)) ?? 'none';
+}
+
+export function iconState(rankedClusters: readonly RankedCluster[]): IconState {
+  const worst = worstRank(rankedClusters);
+  const awaiting = rankedClusters.some(({ cluster, dormant, silent }) => isConnecting(cluster) && !dormant && !silent);
+  // The first cluster to answer says nothing of the others.
+  return worst === 'healthy' && awaiting ? 'none' : worst;
+}
+
+/** The cluster's own mark in a list, which snoozing does not change. */
+export function markOf({ cluster: { status }, lost, rank }: RankedCluster): IconState {
+  if (status !== 'unknown') return status;
+  if (!lost) return 'none';
+  return rank === 'critical' ? rank : 'unknown';
+}
+
+/** Trouble that asks for attention, then silenced trouble, then the healthy, and last what nobody is waiting for. */
+export function worstFirst(rankedClusters: readonly RankedCluster[]): RankedCluster[] {
+  const healthy = ICON_ORDER.indexOf('healthy');
+  const keyed = rankedClusters.map((ranked) => {
+    const { rank, dormant, cluster } = ranked;
+    const mark = ICON_ORDER.indexOf(markOf(ranked));
+    const urgency = Math.min(ICON_ORDER.indexOf(rank), healthy);
+    const favour = Number(!cluster.settings.pinned) * 2 + Number(!cluster.settings.production);
+    return {
+      ranked,
+      place: urgency * 1000 + mark * 100 + Number(dormant) * 10 + favour,
+      name: ranked.label.toLowerCase(),
+    };
+  });
+  keyed.sort((a, b) => a.place - b.place || Number(a.name > b.name) - Number(a.name < b.name));
+  return keyed.map(({ ranked }) => ranked);
+}

@@ -1,0 +1,193 @@
+import packageJson from '../../../package.json' with { type: 'json' };
+import { redact } from '../../../shared/redact.ts';
+import type { Access } from '../../kubeconfig/contexts.ts';
+import type { User } from '../../kubeconfig/entries.ts';
+import type { NameLookup, Validity } from '../../objects/observation.ts';
+import type { Credential } from '../transport/credential-files.ts';
+import type { Credentials } from '../auth/credentials.ts';
+import { Dialer, type Network } from '../transport/dial.ts';
+import { exchange, type Exchange } from '../transport/exchange.ts';
+import { ConnectionFailure, notKubernetes } from '../transport/failure.ts';
+import { LIMITS, OverLimit } from '../transport/limits.ts';
+import { ServerConnection } from '../transport/server-connection.ts';
+import { decompressed, errorFrom, statusMessage } from './response.ts';
+import type { ApiResponse } from '../transport/exchange.ts';
+
+export interface Request extends Partial<Exchange> {
+  signal: AbortSignal;
+  accept?: string;
+}
+
+interface Attempt {
+  reply: ApiResponse;
+  credential: Credential;
+}
+
+/** Rancher lets a bad token through as nobody, and the answer is then a 403. */
+function isRefusal({ reply, credential }: Attempt): boolean {
+  if (reply.status !== 403) return reply.status === 401;
+  const takenForNobody = /User "system:(unauthenticated|anonymous)"/.test(statusMessage(reply) ?? '');
+  return takenForNobody && (credential.authorization ?? credential.client) !== undefined;
+}
+
+/** Header values are bytes, and Go sends a name such as "José" as UTF-8. */
+const asBytes = (value: string): string => Buffer.from(value).toString('latin1');
+
+function impersonation({ user, uid, groups, extra }: User['impersonate']): Record<string, string[]> {
+  if (!user) return {};
+  const escaped = (key: string): string =>
+    encodeURIComponent(key).replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
+  const headers: [string, string[]][] = [
+    ['user', [user]],
+    ['uid', uid ? [uid] : []],
+    ['group', groups],
+    ...Object.entries(extra).map(([key, values]): [string, string[]] => [`extra-${escaped(key)}`, values]),
+  ];
+  return Object.fromEntries(
+    headers
+      .filter(([, values]) => values.length > 0)
+      .map(([name, values]) => [`impersonate-${name}`, values.map(asBytes)]),
+  );
+}
+
+/** Reads from one API server as one user. It can send nothing but GET. */
+export class ApiClient {
+  readonly host: string;
+  readonly timeoutMs: number;
+  readonly #server: URL;
+  readonly #access: Access;
+  readonly #credentials: Credentials;
+  readonly #dialer: Dialer;
+  readonly #headers: Record<string, string | string[]>;
+  #connection: ServerConnection | undefined;
+  #authorization: string | undefined;
+  /** Against the monotonic clock, so that setting this machine's clock changes nothing. */
+  #clockOffset = Date.now() - performance.now();
+
+  constructor(access: Access, credentials: Credentials, network: Network) {
+    this.#server = new URL(access.url);
+    this.host = this.#server.host;
+    this.timeoutMs = network.timeoutMs;
+    this.#access = access;
+    this.#credentials = credentials;
+    this.#dialer = new Dialer(this.#server, access.cluster, network);
+    this.#headers = { 'user-agent': `masthead/${packageJson.version}`, ...impersonation(access.user.impersonate) };
+  }
+
+  get lookup(): NameLookup {
+    return this.#dialer.lookup;
+  }
+
+  get serverCertificate(): Validity | undefined {
+    return this.#connection?.serverCertificate;
+  }
+
+  /** The quickest answer on this link so far. */
+  get roundTripMs(): number {
+    return this.#connection?.roundTripMs ?? 0;
+  }
+
+  get isConnected(): boolean {
+    return this.#connection?.usable ?? false;
+  }
+
+  /** The API server's clock. */
+  now(): number {
+    return Math.round(performance.now() + this.#clockOffset);
+  }
+
+  disconnect(): void {
+    this.#connection?.close();
+  }
+
+  /** Takes what the server was sent out of what it says. */
+  clean(message: string): string {
+    return redact(message, [this.#authorization?.split(' ')[1], this.#access.user.password]);
+  }
+
+  async connect(signal: AbortSignal): Promise<{ link: ServerConnection; credential: Credential }> {
+    const credential = await this.#credentials.get(() => this.#reach(signal));
+    signal.throwIfAborted();
+    if (!this.#connection?.usable || !sameCertificate(this.#connection.client, credential.client)) {
+      this.#connection?.retire();
+      this.#connection = new ServerConnection(this.#server, this.#dialer, credential.client);
+    }
+    const link = this.#connection;
+    await link.opened;
+    return { link, credential };
+  }
+
+  /** Any answer from Kubernetes but a 401, after which the credential is renewed once. */
+  async request(path: string, request: Request): Promise<ApiResponse> {
+    const first = await this.#sendWithRetry(path, request);
+    const renewed = isRefusal(first) && this.#credentials.renew(first.credential);
+    const last = renewed ? await this.#sendWithRetry(path, request) : first;
+    const { reply } = last;
+    if (isRefusal(last)) throw await this.#credentials.refusal();
+    if (reply.status >= 300 && reply.status < 400) throw notKubernetes(this.host, 'a redirect');
+    if (reply.status === 200 && reply.headers['content-type']?.includes('html'))
+      throw notKubernetes(this.host, 'a web page');
+    // The end of a long watch says nothing about the credential or the clock now.
+    if (!request.stream) {
+      // `/readyz` and `/version` may be open to anyone.
+      if (reply.status === 200 && path.startsWith('/api')) this.#credentials.accepted();
+      if (reply.date !== undefined) this.#setClock(reply.date);
+    }
+    reply.body = await decompressed(reply.body, reply.headers, request.mostBytes ?? LIMITS.smallReplyBytes);
+    return reply;
+  }
+
+  /** Rejects with an `ApiError` unless the answer is 200. */
+  async get(path: string, request: Request): Promise<ApiResponse> {
+    const reply = await this.request(path, request);
+    if (reply.status !== 200) throw errorFrom(reply, (message) => this.clean(message));
+    return reply;
+  }
+
+  /** `Date` is cut to the second and comes late, so within a few seconds the latest reading is the best. */
+  #setClock(date: number): void {
+    const offset = date - performance.now();
+    if (offset > this.#clockOffset || offset < this.#clockOffset - 3000) this.#clockOffset = offset;
+  }
+
+  async #reach(signal: AbortSignal): Promise<void> {
+    try {
+      (await this.#dialer.dial(undefined, signal)).destroy();
+    } catch (error) {
+      // A server that insists on the plugin's certificate has been reached all the same.
+      if (!(error instanceof ConnectionFailure && error.connection.reason === 'ClientCertificateRejected')) throw error;
+    }
+  }
+
+  /** A server ends an HTTP/2 connection to shed load, and after any 401, which cuts off the requests beside it. */
+  async #sendWithRetry(path: string, request: Request): Promise<Attempt> {
+    try {
+      return await this.#send(path, request);
+    } catch (error) {
+      const understood = error instanceof ConnectionFailure || error instanceof OverLimit;
+      if (understood || request.stream || request.signal.aborted) throw error;
+      return this.#send(path, request);
+    }
+  }
+
+  async #send(path: string, request: Request): Promise<Attempt> {
+    const { link, credential } = await this.connect(request.signal);
+    const { authorization } = credential;
+    this.#authorization = authorization;
+    const headers = {
+      ...this.#headers,
+      accept: request.accept ?? 'application/json',
+      ...(!request.stream && !this.#access.cluster.disableCompression && { 'accept-encoding': 'gzip' }),
+      ...(authorization && { authorization }),
+    };
+    const target = { host: this.host, path: this.#server.pathname.replace(/\/$/, '') + path, headers };
+    const limits = { deadlineMs: this.timeoutMs, silenceMs: this.timeoutMs, ...request };
+    const reply = await exchange(await link.opened, target, limits);
+    link.roundTripMs = Math.min(link.roundTripMs ?? Infinity, reply.latencyMs);
+    return { reply, credential };
+  }
+}
+
+function sameCertificate(one: Credential['client'], other: Credential['client']): boolean {
+  return one && other ? one.certificate.equals(other.certificate) : one === other;
+}

@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { mastheadPaths } from '../../system/paths.ts';
+import { StoredRecord } from '../../system/stored-record.ts';
+
+const schema = z.object({ version: z.literal(1), servers: z.record(z.string(), z.array(z.string())) });
+
+/** Stands for entries in keys and files, which must not hold their secrets. */
+export function digest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+}
+
+/** The user's clicks on "Connect": for each identity's digest, the servers that it may be used for. */
+export class Consents {
+  readonly #record: StoredRecord<z.infer<typeof schema>>;
+
+  constructor(report: (problem: string) => void) {
+    this.#record = new StoredRecord(
+      path.join(mastheadPaths().data, 'consents.json'),
+      schema,
+      { version: 1, servers: {} },
+      report,
+    );
+  }
+
+  has(identity: string, server: string): boolean {
+    return this.#record.value.servers[identity]?.includes(server) ?? false;
+  }
+
+  give(identity: string, server: string): void {
+    if (this.has(identity, server)) return;
+    const { servers } = this.#record.reload();
+    this.#record.save({ version: 1, servers: { ...servers, [identity]: [...(servers[identity] ?? []), server] } });
+  }
+
+  withdraw(identity: string): void {
+    const { [identity]: given, ...servers } = this.#record.reload().servers;
+    if (given) this.#record.save({ version: 1, servers });
+  }
+}

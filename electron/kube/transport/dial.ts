@@ -1,0 +1,128 @@
+import type dns from 'node:dns';
+import { once } from 'node:events';
+import net from 'node:net';
+import tls from 'node:tls';
+import type { Cluster } from '../../kubeconfig/entries.ts';
+import type { NameLookup } from '../../objects/observation.ts';
+import type { ClientCertificate } from './credential-files.ts';
+import { ConnectionFailure, explain, timedOut } from './failure.ts';
+import { bareHost, portOf, proxyFor, sameAddress } from './proxy-choice.ts';
+import type { Resolver } from './resolver.ts';
+import { systemContext, tlsOptions, type TlsOptions } from './tls-options.ts';
+import { openTunnel } from './tunnel.ts';
+
+/** kops publishes these until the real address is known. They belong to nobody, so they are never dialled. */
+const PLACEHOLDERS = ['203.0.113.123', 'fd00:dead:add::'];
+/** Node's 250 ms gives up on a good address over a slow link. */
+const NEXT_ADDRESS_AFTER_MS = 1500;
+const KEEP_ALIVE_MS = 30_000;
+
+export interface Network {
+  environment: NodeJS.ProcessEnv;
+  resolver: Resolver;
+  /** How long a server may stay silent. */
+  timeoutMs: number;
+}
+
+/** Opens sockets to one server, through its proxy and TLS. */
+export class Dialer {
+  /** What the last attempt learnt of the server's name. */
+  lookup: NameLookup = { result: 'unknown', why: 'The name has not been looked up yet' };
+  readonly #server: URL;
+  readonly #cluster: Cluster;
+  readonly #network: Network;
+
+  constructor(server: URL, cluster: Cluster, network: Network) {
+    this.#server = server;
+    this.#cluster = cluster;
+    this.#network = network;
+  }
+
+  /** Rejects with a `ConnectionFailure`, or the signal's reason. */
+  async dial(client: ClientCertificate | undefined, signal: AbortSignal): Promise<net.Socket> {
+    signal.throwIfAborted();
+    const server = this.#server;
+    const { environment, timeoutMs } = this.#network;
+    const proxy = proxyFor(server, this.#cluster.proxyUrl, environment);
+    const security = server.protocol === 'https:' ? await tlsOptions(this.#cluster, client, environment) : undefined;
+    if (proxy) this.lookup = { result: 'skipped', why: 'The proxy looks the name up' };
+
+    signal.throwIfAborted();
+    let peer = proxy ? `the proxy ${proxy.host}` : server.host;
+    let socket = this.#connect(proxy ?? server, proxy !== undefined);
+    const cancel = (): void => void socket.destroy(new Error('cancelled'));
+    const deadline = setTimeout(() => socket.destroy(timedOut(peer)), timeoutMs);
+    signal.addEventListener('abort', cancel);
+    try {
+      await once(socket, 'connect');
+      if (proxy?.protocol === 'https:') {
+        socket = secured(socket, proxy, { secureContext: systemContext(environment), rejectUnauthorized: true }, []);
+        await once(socket, 'secureConnect');
+      }
+      if (proxy) await openTunnel(socket, proxy, server);
+      peer = server.host;
+      if (security) {
+        socket = secured(socket, server, security, ['h2', 'http/1.1']);
+        await once(socket, 'secureConnect');
+      }
+      return socket;
+    } catch (error) {
+      socket.destroy();
+      signal.throwIfAborted();
+      throw explain(socket.errored ?? error, peer);
+    } finally {
+      clearTimeout(deadline);
+      signal.removeEventListener('abort', cancel);
+    }
+  }
+
+  #connect(url: URL, isProxy: boolean): net.Socket {
+    const host = bareHost(url);
+    if (!isProxy && net.isIP(host)) {
+      this.#refusePlaceholder(host, [host]);
+      this.lookup = { result: 'skipped', why: 'The server is given by its address' };
+    }
+    const lookup: net.LookupFunction = (_host, _options, done) => {
+      (isProxy ? this.#network.resolver(host) : this.#resolveServer(host)).then(
+        (addresses) => done(null, addresses),
+        (error: unknown) => done(error as Error, []),
+      );
+    };
+    const options = { autoSelectFamily: true, autoSelectFamilyAttemptTimeout: NEXT_ADDRESS_AFTER_MS, noDelay: true };
+    return net
+      .connect({ host, port: portOf(url), lookup, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS, ...options })
+      .on('error', ignore);
+  }
+
+  async #resolveServer(host: string): Promise<dns.LookupAddress[]> {
+    this.lookup = { result: 'unknown', why: `The name ${host} does not resolve` };
+    const found = await this.#network.resolver(host);
+    this.#refusePlaceholder(
+      host,
+      found.map(({ address }) => address),
+    );
+    this.lookup = host.endsWith('.k8s.local') ? GOSSIP_NAME : { result: 'resolved', host };
+    return found;
+  }
+
+  #refusePlaceholder(host: string, addresses: string[]): void {
+    const address = addresses.find((found) => PLACEHOLDERS.some((placeholder) => sameAddress(found, placeholder)));
+    if (address === undefined) return;
+    this.lookup = host.endsWith('.k8s.local') ? GOSSIP_NAME : { result: 'placeholder', host, address };
+    const message = `${host} still points at kops's placeholder ${address}. Wait for dns-controller to publish the real address.`;
+    throw new ConnectionFailure('unreachable', 'PlaceholderAddress', message);
+  }
+}
+
+const GOSSIP_NAME: NameLookup = { result: 'skipped', why: 'Names under .k8s.local are not in DNS' };
+
+/** Whoever is waiting on a socket hears of its error; between two waits, it must not end the process. */
+function ignore(): void {}
+
+function secured(socket: net.Socket, url: URL, options: TlsOptions, protocols: string[]): tls.TLSSocket {
+  const name = options.servername ?? bareHost(url);
+  // `host` is what the certificate is checked against; an address may not be sent as the server name.
+  const servername = net.isIP(name) ? undefined : name;
+  const offered = protocols.length > 0 ? protocols : undefined;
+  return tls.connect({ ...options, socket, host: name, servername, ALPNProtocols: offered }).on('error', ignore);
+}
