@@ -1,4 +1,5 @@
 import type { CheckId } from './health.ts';
+import { listed } from './wording.ts';
 
 export type MonitorMode = 'full' | 'reachability' | 'off';
 
@@ -63,4 +64,17 @@ export const DEFAULT_SETTINGS: Settings = {
 export function settingsFor(settings: Settings, context: string): ContextSettings {
   // A context may be called `constructor`.
   return (Object.hasOwn(settings.contexts, context) && settings.contexts[context]) || DEFAULT_CONTEXT_SETTINGS;
+}
+
+/** The keys under `contexts` that name no context. Their settings do nothing, which a misspelt name would hide. */
+export function unmatchedContextKeys(settings: Settings, contextIds: readonly string[]): string[] {
+  const known = new Set(contextIds);
+  return Object.keys(settings.contexts).filter((key) => !known.has(key));
+}
+
+export function unmatchedKeysWarning(settings: Settings, contextIds: readonly string[]): string | undefined {
+  const keys = unmatchedContextKeys(settings, contextIds).map((key) => `"${key}"`);
+  if (keys.length === 0) return undefined;
+  const subject = keys.length === 1 ? 'a context with that name' : 'contexts with those names';
+  return `The settings for ${listed(keys, 5)} have no effect, because no kubeconfig has ${subject}.`;
 }
