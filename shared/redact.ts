@@ -13,7 +13,7 @@ export function redact(text: string, secrets: readonly (string | undefined)[] = 
   return clean;
 }
 
-/** For scripts, and errors that nobody foresaw: it would rather hide a word too many. */
+/** For scripts and unexpected errors. It also masks whatever follows a label such as `token:`, secret or not. */
 export function withoutSecrets(text: string): string {
   return redact(text).replace(LABELLED_SECRET, `$1${MASK}`);
 }

@@ -3,10 +3,10 @@ import { SECOND } from '../../shared/time.ts';
 import { runProgram } from './run-program.ts';
 
 const DEADLINE_MS = 10 * SECOND;
-/** Start-up files print greetings. */
+/** Separates the variables from whatever the start-up files print. */
 const MARK = '_masthead_environment_';
 /** Keeps shell frameworks from asking about updates or starting tmux. */
-const HUSH = { DISABLE_AUTO_UPDATE: 'true', ZSH_TMUX_AUTOSTART: 'false', ZSH_TMUX_AUTOSTARTED: 'true' };
+const NO_PROMPTS = { DISABLE_AUTO_UPDATE: 'true', ZSH_TMUX_AUTOSTART: 'false', ZSH_TMUX_AUTOSTARTED: 'true' };
 
 /**
  * What a terminal would have. Started from the Dock or at login, the app lacks the PATH, KUBECONFIG and AWS_PROFILE
@@ -21,7 +21,7 @@ export async function loginEnvironment(
   const shell = own.SHELL ?? userInfo().shell ?? '/bin/sh';
   const script = `/usr/bin/printf %s ${MARK}; /usr/bin/env -0`;
   const { stdout } = await runProgram(shell, ['-i', '-l', '-c', script], {
-    environment: { ...own, ...HUSH },
+    environment: { ...own, ...NO_PROMPTS },
     deadlineMs,
   });
   const variables = (stdout.split(MARK)[1] ?? '').split('\0').slice(0, -1);

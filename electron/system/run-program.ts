@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import { systemClock, type Clock } from './clock.ts';
 import { MEGABYTE } from './text-file.ts';
 
 export interface RunOptions {
+  clock?: Clock;
   environment: NodeJS.ProcessEnv;
   deadlineMs: number;
   signal?: AbortSignal;
@@ -17,7 +19,7 @@ export interface RunResult {
   stderr: string;
 }
 
-const MOST_OUTPUT_BYTES = MEGABYTE;
+const MAX_OUTPUT_BYTES = MEGABYTE;
 /** Output may still be on its way when a program exits. */
 const LAST_OUTPUT_MS = 500;
 
@@ -35,7 +37,7 @@ function killTree(pid: number, ownGroup: boolean): void {
 
 /** Runs a program to its end, or kills it together with all that it started. */
 export async function runProgram(command: string, args: string[], options: RunOptions): Promise<RunResult> {
-  const { environment, deadlineMs, signal, terminal = false, onMessage } = options;
+  const { clock = systemClock, environment, deadlineMs, signal, terminal = false, onMessage } = options;
   const { execa } = await import('execa');
   signal?.throwIfAborted();
   // A process group of its own is what lets the whole tree be killed, but it would cost the terminal.
@@ -51,31 +53,31 @@ export async function runProgram(command: string, args: string[], options: RunOp
 
   const output = { stdout: '', stderr: '' };
   let cutShort: RunResult['ending'] | undefined;
-  const hangUp = (): void => [child.stdout, child.stderr].forEach((stream) => stream?.destroy());
+  const closePipes = (): void => [child.stdout, child.stderr].forEach((stream) => stream?.destroy());
   const kill = (why: RunResult['ending'] = 'failure'): void => {
     cutShort ??= why;
     if (child.pid !== undefined) killTree(child.pid, ownGroup);
-    hangUp();
+    closePipes();
   };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name]?.setEncoding('utf8').on('data', (text: string) => {
       output[name] += text;
-      if (output[name].length > MOST_OUTPUT_BYTES) kill('too-much-output');
+      if (output[name].length > MAX_OUTPUT_BYTES) kill('too-much-output');
       else if (name === 'stderr') onMessage?.(output.stderr);
     });
   }
-  let timer = setTimeout(kill, deadlineMs, 'deadline');
+  let timer = clock.after(deadlineMs, () => kill('deadline'));
   // A browser or an agent that it started may hold the pipes open long after.
   child.once('exit', () => {
-    clearTimeout(timer);
-    timer = setTimeout(hangUp, LAST_OUTPUT_MS);
+    timer.cancel();
+    timer = clock.after(LAST_OUTPUT_MS, closePipes);
   });
   const cancel = (): void => kill();
   running.add(cancel);
   signal?.addEventListener('abort', cancel);
 
   const { exitCode, originalMessage } = await child;
-  clearTimeout(timer);
+  timer.cancel();
   running.delete(cancel);
   signal?.removeEventListener('abort', cancel);
   signal?.throwIfAborted();

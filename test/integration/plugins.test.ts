@@ -1,6 +1,5 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { masthead } from '../support/cli.ts';
 import { startControlPlane, type ControlPlane } from '../support/control-plane.ts';
@@ -46,15 +45,11 @@ function installPlugin(command: string, script: string, args = command === 'aws'
   };
 }
 
-/** Moves this machine's clock on in steps, with a real poll at each. */
-async function passTime(fleet, steps: number, minutesEach: number) {
-  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true, now: Date.now() });
+/** Moves only the wall clock on, as sleep does, and then wakes the fleet. */
+function wakeAfter(fleet: { resume(): void }, minutes: number) {
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true, now: Date.now() + minutes * 60_000 });
   onTestFinished(() => void vi.useRealTimers());
-  for (let step = 0; step < steps; step++) {
-    vi.setSystemTime(Date.now() + minutesEach * 60_000);
-    fleet.resume();
-    await sleep(120);
-  }
+  fleet.resume();
 }
 
 test('eight contexts that share a plugin run it once', async () => {
@@ -73,11 +68,10 @@ test('eight contexts that share a plugin run it once', async () => {
   expect(plugin.runs()).toBe(1);
 });
 
-test('a prompting plugin runs only when asked, and once in a night of failures', async () => {
+test('a prompting plugin runs only when asked, and a failure withdraws the consent', async () => {
   const plugin = installPlugin('login', 'echo "the identity provider is down" >&2; exit 1');
   const { becomes, cluster, fleet, kubeconfig } = runFleet({ one: plugin.access, two: plugin.access }, plugin);
   await becomes(CONSENT_NEEDED, 'one');
-  await passTime(fleet, 10, 10);
   expect(plugin.runs()).toBe(0);
 
   const { signIn } = cluster('one').connection;
@@ -85,7 +79,6 @@ test('a prompting plugin runs only when asked, and once in a night of failures',
   fleet.connect(signIn!.group);
   await becomes(FAILED, 'two');
   expect(cluster('one').connection.message).toContain('the identity provider is down');
-  await passTime(fleet, 32, 15);
   await runFleet(kubeconfig, plugin).becomes(CONSENT_NEEDED);
   expect(plugin.runs()).toBe(1);
 
@@ -155,19 +148,7 @@ test('a hung plugin is killed with its children, and delays no other context', a
   await expect.poll(() => readFileSync(plugin.file('pids'), 'utf8').trim().split(/\s+/).filter(alive)).toEqual([]);
 });
 
-test('a quiet plugin is retried with a growing delay, so a login elsewhere heals it', async () => {
-  const plugin = installPlugin('aws', 'echo "Token has expired" >&2; exit 255');
-  const { becomes, fleet } = runFleet({ one: plugin.access }, plugin);
-  await becomes(FAILED);
-  await passTime(fleet, 30, 0.5);
-  expect(plugin.runs()).toBeGreaterThan(2);
-  expect(plugin.runs()).toBeLessThan(12);
-  plugin.behave(grant());
-  await passTime(fleet, 1, 6);
-  await becomes(WELL);
-});
-
-test('a credential is renewed shortly before it expires, and once after a 401', async () => {
+test('a credential is renewed after a 401, and when it has expired during sleep', async () => {
   const expiry = new Date(Date.now() + 10 * 60_000).toISOString();
   const plugin = installPlugin(
     'aws',
@@ -175,13 +156,42 @@ test('a credential is renewed shortly before it expires, and once after a 401', 
   );
   const { becomes, fleet } = runFleet({ one: plugin.access }, plugin);
   await becomes(WELL);
-  await passTime(fleet, 1, 8);
   expect(plugin.runs()).toBe(2);
   plugin.behave(grant('revoked'));
-  await passTime(fleet, 1, 1.5);
+  wakeAfter(fleet, 11);
   await becomes({ connection: { reason: 'CredentialsRejected' } });
-  await sleep(2500);
   expect(plugin.runs()).toBe(4);
+});
+
+test("gcloud's plugin runs without a click from the folder where Homebrew installs it", async () => {
+  const plugin = installPlugin('gke-gcloud-auth-plugin', grant());
+  const bin = folderWith();
+  writeFileSync(plugin.file('gcloud'), '#!/bin/sh', { mode: 0o755 });
+  symlinkSync(plugin.file('gcloud'), path.join(bin, 'gcloud'));
+  const user = { exec: { ...plugin.user.exec, command: plugin.file('gke-gcloud-auth-plugin') } };
+  await runFleet({ one: { ...plugin.access, user } }, { env: { PATH: bin } }).becomes(WELL);
+});
+
+test("kubelogin runs without a click when it is given one of the user's Azure folders", async () => {
+  const plugin = installPlugin('kubelogin', grant(), ['get-token', '--login', 'azurecli']);
+  const env = [{ name: 'AZURE_CONFIG_DIR', value: path.join(process.env.HOME!, '.azure-work') }];
+  await runFleet({ one: { ...plugin.access, user: { exec: { ...plugin.user.exec, env } } } }, plugin).becomes(WELL);
+});
+
+test('a plugin that the kuberc denies runs neither in the background nor when asked, until the file allows it', async () => {
+  const plugin = installPlugin('aws', grant());
+  const kuberc = plugin.file('kuberc');
+  const header = 'apiVersion: kubectl.config.k8s.io/v1beta1\nkind: Preference\n';
+  writeFileSync(kuberc, `${header}credentialPluginPolicy: DenyAll`);
+  const env = { ...plugin.env, KUBERC: kuberc };
+  const { becomes, kubeconfig } = runFleet({ one: plugin.access }, { env });
+  await becomes({ connection: { reason: 'PluginDenied', message: expect.stringContaining(kuberc) } });
+  const asked = await masthead(['check', '--context', 'one', '--kubeconfig', kubeconfig], { env });
+  expect(asked).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('DenyAll') });
+  expect(plugin.runs()).toBe(0);
+
+  writeFileSync(kuberc, `${header}credentialPluginPolicy: Allowlist\ncredentialPluginAllowlist: [{name: aws}]`);
+  await becomes(WELL);
 });
 
 test('no plugin starts while its server cannot be reached', async () => {

@@ -6,12 +6,12 @@ import { StoredRecord } from '../../system/stored-record.ts';
 
 const schema = z.object({ version: z.literal(1), servers: z.record(z.string(), z.array(z.string())) });
 
-/** Stands for entries in keys and files, which must not hold their secrets. */
+/** Identifies a kubeconfig entry in a key or a file, without the secrets that the entry may hold. */
 export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
 }
 
-/** The user's clicks on "Connect": for each identity's digest, the servers that it may be used for. */
+/** The user's clicks on "Connect": for the digest of each plugin command or token file, the servers that it may be used for. */
 export class Consents {
   readonly #record: StoredRecord<z.infer<typeof schema>>;
 
@@ -24,18 +24,18 @@ export class Consents {
     );
   }
 
-  has(identity: string, server: string): boolean {
-    return this.#record.value.servers[identity]?.includes(server) ?? false;
+  has(key: string, server: string): boolean {
+    return this.#record.value.servers[key]?.includes(server) ?? false;
   }
 
-  give(identity: string, server: string): void {
-    if (this.has(identity, server)) return;
+  give(key: string, server: string): void {
+    if (this.has(key, server)) return;
     const { servers } = this.#record.reload();
-    this.#record.save({ version: 1, servers: { ...servers, [identity]: [...(servers[identity] ?? []), server] } });
+    this.#record.save({ version: 1, servers: { ...servers, [key]: [...(servers[key] ?? []), server] } });
   }
 
-  withdraw(identity: string): void {
-    const { [identity]: given, ...servers } = this.#record.reload().servers;
+  withdraw(key: string): void {
+    const { [key]: given, ...servers } = this.#record.reload().servers;
     if (given) this.#record.save({ version: 1, servers });
   }
 }

@@ -5,7 +5,7 @@ import type { Validity } from '../../objects/observation.ts';
 
 /** Where one connection's credential comes from. */
 export interface Credentials {
-  /** Of a client certificate that stands in the kubeconfig, once it has been read. */
+  /** Of a client certificate from the kubeconfig, once it has been read. */
   readonly certificate?: Validity;
   /** While a plugin waits for the user. */
   readonly waiting?: Connection;
@@ -13,7 +13,7 @@ export interface Credentials {
   get(reach: () => Promise<void>): Promise<Credential>;
   /** After a 401: whether asking again may give a better one. */
   renew(refused: Credential): boolean;
-  /** The server took the credential. */
+  /** The server accepted the credential. */
   accepted(): void;
   /** Why the server keeps answering 401, and what to do. */
   refusal(): Promise<ConnectionFailure>;

@@ -18,13 +18,14 @@ export async function execInfo(plugin: Plugin, cluster: Cluster, interactive: bo
   return JSON.stringify({ kind: 'ExecCredential', apiVersion: plugin.apiVersion, spec });
 }
 
-export interface PluginAnswer {
+export interface ExecCredential {
   credential: Credential;
+  /** A date, or infinity if the plugin gave none. */
   expiresAt: number;
 }
 
-/** Nothing for output that holds no credential. It is never quoted, since it may hold part of one. */
-export async function readAnswer(output: string): Promise<PluginAnswer | undefined> {
+/** Undefined for output that holds no credential. The output is never quoted, since it may hold part of one. */
+export async function readExecCredential(output: string): Promise<ExecCredential | undefined> {
   // kubectl takes YAML as well as JSON.
   const { parseDocument } = await import('yaml');
   const document = parseDocument(output, { logLevel: 'silent' });

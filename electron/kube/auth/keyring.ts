@@ -6,7 +6,9 @@ import { PluginCredentials } from './plugin-credentials.ts';
 import { StoredCredentials } from './stored-credentials.ts';
 
 export interface KeyringRules extends PluginRules {
+  /** The app stores consents; the command line only reads them. */
   rememberConsent: boolean;
+  /** A run that the user asked for waits until the server can be reached, since the plugin may need it. */
   patient: boolean;
   report: (problem: string) => void;
 }
@@ -21,23 +23,31 @@ export class Keyring {
     this.#rules = rules;
   }
 
-  /** `changed` is called when a plugin starts, speaks or ends. */
+  /** `changed` is called when a plugin starts, prints a message or ends. */
   credentialsFor(access: Access, changed: () => void): Credentials {
     const { plugin, token, tokenFile, username, certificate } = access.user;
-    const { rememberConsent: remember, patient, report } = this.#rules;
+    const { clock, rememberConsent, patient: waitForServer, report } = this.#rules;
     const consents = (): Consents => (this.#consents ??= new Consents(report));
     // kubectl runs no plugin for a user who has any other credential.
     if (!plugin || token || tokenFile || username || certificate)
-      return new StoredCredentials(access, consents, remember);
+      return new StoredCredentials({ access, clock, consents, rememberConsent });
 
     const key = pluginKey(plugin, access.cluster);
-    const identity = this.#plugins.get(key) ?? new ExecPlugin(plugin, access.cluster, this.#rules);
-    this.#plugins.set(key, identity);
-    identity.listeners.add(changed);
+    const execPlugin = this.#plugins.get(key) ?? new ExecPlugin(plugin, access.cluster, this.#rules);
+    this.#plugins.set(key, execPlugin);
+    execPlugin.listeners.add(changed);
     const release = (): void => {
-      identity.listeners.delete(changed);
-      if (identity.listeners.size === 0) this.#plugins.delete(key);
+      execPlugin.listeners.delete(changed);
+      if (execPlugin.listeners.size === 0) this.#plugins.delete(key);
     };
-    return new PluginCredentials({ access, identity, consents: consents(), remember, patient, release });
+    return new PluginCredentials({
+      access,
+      plugin: execPlugin,
+      clock,
+      consents: consents(),
+      rememberConsent,
+      waitForServer,
+      release,
+    });
   }
 }

@@ -16,10 +16,10 @@ const OPENERS = [
   'wslview',
 ];
 
-/** Success, since a failure would send the plugin on to the next browser that it knows. */
+/** Exits with success, since a failure would send the plugin on to the next browser that it knows. */
 const STAND_IN = process.platform === 'win32' ? '@echo.>"%~dp0wanted"\r\n' : '#!/bin/sh\n: > "${0%/*}/wanted"\n';
 
-/** Runs `work` in an environment where opening a browser only leaves a note that one was wanted. */
+/** Runs `work` in an environment where opening a browser only records that one was wanted. */
 export async function withoutBrowser<T>(
   environment: NodeJS.ProcessEnv,
   work: (environment: NodeJS.ProcessEnv) => Promise<T>,
@@ -29,7 +29,7 @@ export async function withoutBrowser<T>(
   const folder = await mkdir(parent, { recursive: true, mode: 0o700 })
     .then(() => mkdtemp(parent + path.sep))
     .catch((error: unknown) => {
-      const message = `No plugin can run in the background, because ${parent} cannot be written: ${fileTrouble(error)}.`;
+      const message = `No credential plugin can run in the background, because ${parent} cannot be written: ${fileTrouble(error)}.`;
       throw new ConnectionFailure('misconfigured', 'DataFolderUnwritable', message);
     });
   try {

@@ -1,43 +1,46 @@
 import type { Connection } from '../../../shared/health.ts';
-import { MINUTE, SECOND } from '../../../shared/time.ts';
+import { SECOND } from '../../../shared/time.ts';
 import type { Access } from '../../kubeconfig/contexts.ts';
 import { Backoff } from '../../system/backoff.ts';
+import type { Clock } from '../../system/clock.ts';
 import type { Credential } from '../transport/credential-files.ts';
 import type { Credentials } from './credentials.ts';
 import { ConnectionFailure } from '../transport/failure.ts';
 import type { Consents } from './consents.ts';
-import type { ExecPlugin } from './exec-plugin.ts';
+import { RETRY_CAP_MS, type ExecPlugin } from './exec-plugin.ts';
+import type { KnownPlugin } from './known-plugins.ts';
 
-export interface PluginUse {
+interface PluginCredentialsOptions {
   access: Access;
-  identity: ExecPlugin;
+  plugin: ExecPlugin;
+  clock: Clock;
   consents: Consents;
-  /** The app stores consents; the command line only reads them. */
-  remember: boolean;
-  /** A run that was asked for is saved until the server is up, since the plugin may need it. */
-  patient: boolean;
+  rememberConsent: boolean;
+  waitForServer: boolean;
   release: () => void;
 }
 
 /** Decides, for one server, when its plugin may run. */
 export class PluginCredentials implements Credentials {
-  readonly #use: PluginUse;
-  readonly #renewals = new Backoff(30 * SECOND, 2.5 * MINUTE);
+  readonly #options: PluginCredentialsOptions;
+  readonly #renewals = new Backoff(30 * SECOND, RETRY_CAP_MS);
   #allowed = false;
   /** The next run is one that the user asked for, so it may open a browser. */
   #asked = false;
-  #quiet = false;
-  #renewAt = 0;
+  /** Set if the plugin never prompts. */
+  #known: KnownPlugin | undefined;
+  /** Set from a renewal until the server accepts a credential. On the monotonic clock. */
+  #renewAt: number | undefined;
   #renewedFrom: Credential | undefined;
   #refused = false;
   #pending: Promise<Credential> | undefined;
 
-  constructor(use: PluginUse) {
-    this.#use = use;
+  constructor(options: PluginCredentialsOptions) {
+    this.#options = options;
   }
 
   get waiting(): Connection | undefined {
-    const { prompt, name } = this.#use.identity;
+    const { prompt, name } = this.#options.plugin;
     if (prompt) return { state: 'connecting', reason: 'PluginWaiting', message: `Waiting for ${name}: ${prompt}` };
     return prompt === undefined ? undefined : { state: 'connecting', message: `Waiting for ${name} to sign in` };
   }
@@ -46,77 +49,80 @@ export class PluginCredentials implements Credentials {
     return (this.#pending ??= this.#obtain(reach).finally(() => (this.#pending = undefined)));
   }
 
-  /** Once for a run of 401s. A plugin that never prompts gets more tries, further and further apart. */
+  /** Once for a series of 401s. A plugin that never prompts gets more tries, with back-off. */
   renew(refused: Credential): boolean {
     this.#refused = true;
     if (refused === this.#renewedFrom) return true;
-    if (Date.now() < this.#renewAt) return false;
-    this.#renewAt = this.#quiet ? Date.now() + this.#renewals.next() : Infinity;
+    const now = this.#options.clock.now();
+    if (this.#renewAt !== undefined && (!this.#known || now < this.#renewAt)) return false;
+    this.#renewAt = now + this.#renewals.next();
     this.#renewedFrom = refused;
-    this.#use.identity.discard(refused);
+    this.#options.plugin.discard(refused);
     return true;
   }
 
   accepted(): void {
     this.#refused = false;
-    this.#renewAt = 0;
+    this.#renewAt = undefined;
     this.#renewals.reset();
   }
 
   async refusal(): Promise<ConnectionFailure> {
-    const { identity } = this.#use;
-    const message = `The server rejected the credential from ${identity.name}. Check that you are signed in to the right account.`;
-    return new ConnectionFailure('sign-in-needed', 'CredentialsRejected', message, await identity.signIn());
+    const { plugin } = this.#options;
+    const message = `The server rejected the credential from ${plugin.name}. Check that you are signed in to the right account.`;
+    return new ConnectionFailure('sign-in-needed', 'CredentialsRejected', message, await plugin.signIn());
   }
 
   allow(): void {
-    const { identity, consents, access, remember } = this.#use;
+    const { plugin, consents, access, rememberConsent } = this.#options;
     this.#allowed = this.#asked = true;
-    this.#renewAt = 0;
-    if (this.#refused) identity.discard();
-    if (remember) consents.give(identity.key, access.url);
+    this.#renewAt = undefined;
+    if (this.#refused) plugin.discard();
+    if (rememberConsent) consents.give(plugin.key, access.url);
   }
 
   close(): void {
-    this.#use.release();
+    this.#options.release();
   }
 
   #consented(): boolean {
-    const { identity, consents, access } = this.#use;
-    return this.#allowed || (this.#quiet && !access.standalone) || consents.has(identity.key, access.url);
+    const { plugin, consents, access } = this.#options;
+    return (
+      this.#allowed || (this.#known?.trusted === true && !access.standalone) || consents.has(plugin.key, access.url)
+    );
   }
 
   async #obtain(reach: () => Promise<void>): Promise<Credential> {
-    const { identity } = this.#use;
+    const { plugin } = this.#options;
     if (this.#asked) {
-      if (this.#use.patient) await reach();
+      if (this.#options.waitForServer) await reach();
       this.#asked = false;
-      const credential = identity.available ?? this.#run(true);
-      this.#quiet = (await Promise.all([identity.quiet(), credential]))[0] !== undefined;
+      const credential = plugin.available ?? this.#run(true);
+      [this.#known] = await Promise.all([plugin.recognise(), credential]);
       return credential;
     }
-    // Consent comes first even for a credential that is at hand: it is given for a server.
-    const atHand = this.#consented() ? identity.available : undefined;
-    if (atHand) return atHand;
+    // Consent comes first even for a credential that is cached, because it is given for one server.
+    const cached = this.#consented() ? plugin.available : undefined;
+    if (cached) return cached;
 
     await reach();
-    await identity.program();
-    this.#quiet = (await identity.quiet()) !== undefined;
-    const resting = identity.failure && !identity.available && (!this.#quiet || Date.now() < identity.retryAt);
-    if (identity.failure && resting) throw identity.failure;
-    if (this.#consented()) return identity.available ?? this.#run(false);
-    const signIn = await identity.signIn();
-    const message = `Signing in runs ${identity.name}, which may open a browser. Choose Connect, or name this context to "masthead check".`;
+    await plugin.program();
+    this.#known = await plugin.recognise();
+    const mayRetry = this.#known !== undefined && this.#options.clock.now() >= plugin.retryAt;
+    if (plugin.failure && !plugin.available && !mayRetry) throw plugin.failure;
+    if (this.#consented()) return plugin.available ?? this.#run(false);
+    const signIn = await plugin.signIn();
+    const message = `Masthead needs your permission to run the credential plugin ${plugin.name}, which may open a browser. Choose Connect, or run "masthead check --context" with this context's name.`;
     throw new ConnectionFailure('sign-in-needed', 'ConsentNeeded', message, signIn);
   }
 
   async #run(asked: boolean): Promise<Credential> {
-    const { identity, consents, remember } = this.#use;
+    const { plugin, consents, rememberConsent } = this.#options;
     try {
-      return await identity.run(asked);
+      return await plugin.run(asked);
     } catch (error) {
-      // So that a restart does not run it again either.
-      if (remember && error === identity.failure && !(await identity.quiet())) consents.withdraw(identity.key);
+      // A plugin that may prompt needs another click after a failure, even after a restart.
+      if (rememberConsent && error === plugin.failure && !(await plugin.recognise())) consents.withdraw(plugin.key);
       throw error;
     }
   }

@@ -4,15 +4,25 @@ import { MINUTE, SECOND, timestamp } from '../../../shared/time.ts';
 import type { Access } from '../../kubeconfig/contexts.ts';
 import { fields } from '../../kubeconfig/entries.ts';
 import type { Validity } from '../../objects/observation.ts';
+import type { Clock } from '../../system/clock.ts';
 import { decodeText } from '../../system/text-file.ts';
 import { readCredentialFile, readPem, type Credential } from '../transport/credential-files.ts';
 import type { Credentials } from './credentials.ts';
 import { ConnectionFailure } from '../transport/failure.ts';
+import { cacheFor, type CachedCredential } from './cached-credential.ts';
 import { digest, type Consents } from './consents.ts';
 import { parseCertificate, validityOf } from '../transport/tls-options.ts';
 
 /** As often as kubectl looks at a token file. */
 const REREAD_MS = MINUTE;
+const OIDC_EXPIRED = 'The OIDC token has expired. Run any kubectl command against this context to renew it.';
+
+interface StoredCredentialsOptions {
+  access: Access;
+  clock: Clock;
+  consents: () => Consents;
+  rememberConsent: boolean;
+}
 
 function expiryOf(jwt: string): number {
   try {
@@ -22,38 +32,40 @@ function expiryOf(jwt: string): number {
   }
 }
 
-/** Tokens, passwords and certificates that stand in the kubeconfig, or in files that it names. */
+/** Tokens, passwords and certificates that are in the kubeconfig, or in files that it names. */
 export class StoredCredentials implements Credentials {
   certificate: Validity | undefined;
   readonly #access: Access;
+  readonly #clock: Clock;
   readonly #consents: () => Consents;
-  readonly #remember: boolean;
+  readonly #rememberConsent: boolean;
   #allowed = false;
-  #held: { credential: Credential; until: number } | undefined;
+  #cached: CachedCredential | undefined;
   #retried = false;
 
-  constructor(access: Access, consents: () => Consents, remember: boolean) {
+  constructor({ access, clock, consents, rememberConsent }: StoredCredentialsOptions) {
+    this.#clock = clock;
     this.#access = access;
     this.#consents = consents;
-    this.#remember = remember;
+    this.#rememberConsent = rememberConsent;
   }
 
   async get(): Promise<Credential> {
-    if (!this.#held || Date.now() >= this.#held.until) {
+    if (!this.#cached?.isFresh()) {
       const fresh = { authorization: await this.#authorization(), client: await this.#client() };
-      // An unchanged certificate keeps its identity, and with it the connection.
-      const old = this.#held?.credential;
-      this.#held = { credential: old && isDeepStrictEqual(old, fresh) ? old : fresh, until: Date.now() + REREAD_MS };
+      // An unchanged credential stays the same object, so that its connection is kept.
+      const old = this.#cached?.credential;
+      this.#cached = cacheFor(REREAD_MS, old && isDeepStrictEqual(old, fresh) ? old : fresh, this.#clock);
     }
-    return this.#held.credential;
+    return this.#cached.credential;
   }
 
   renew(): boolean {
-    if (this.#held) this.#held.until = 0;
+    if (this.#cached) this.#cached = cacheFor(0, this.#cached.credential, this.#clock);
     const { tokenFile, certificate } = this.#access.user;
-    const worthIt = !this.#retried && Boolean(tokenFile || certificate?.file);
+    const mayHaveChanged = !this.#retried && Boolean(tokenFile || certificate?.file);
     this.#retried = true;
-    return worthIt;
+    return mayHaveChanged;
   }
 
   accepted(): void {
@@ -63,26 +75,26 @@ export class StoredCredentials implements Credentials {
   refusal(): Promise<ConnectionFailure> {
     const failure = (reason: string, message: string): Promise<ConnectionFailure> =>
       Promise.resolve(new ConnectionFailure('sign-in-needed', reason, message));
-    const { authorization, client } = this.#held?.credential ?? {};
-    if (this.certificate && this.certificate.to < Date.now()) {
+    const { authorization, client } = this.#cached?.credential ?? {};
+    if (this.certificate && this.certificate.to < this.#clock.wallTime()) {
       const message = `The client certificate expired on ${timestamp(this.certificate.to)}. Get a new kubeconfig.`;
       return failure('ClientCertificateExpired', message);
     }
     if (this.#access.user.authProvider) return failure('TokenRejected', OIDC_EXPIRED);
     if (!authorization && !client)
-      return failure('NoCredentials', 'The server wants credentials, and this context has none.');
+      return failure('NoCredentials', 'The server requires credentials, and this context has none.');
     const what = authorization?.startsWith('Bearer') ? 'token' : authorization ? 'password' : 'client certificate';
     return failure('CredentialsRejected', `The server rejected the ${what}. Sign in again, or get a new kubeconfig.`);
   }
 
   allow(): void {
     this.#allowed = true;
-    if (this.#remember && this.#needsConsent())
+    if (this.#rememberConsent && this.#needsConsent())
       this.#consents().give(digest(this.#access.user.tokenFile), this.#access.url);
   }
 
   close(): void {
-    this.#held = undefined;
+    this.#cached = undefined;
   }
 
   /** A downloaded kubeconfig could name any file of the user's as its token, and have it sent to its own server. */
@@ -101,7 +113,7 @@ export class StoredCredentials implements Credentials {
       throw new ConnectionFailure('misconfigured', 'AuthProviderRemoved', message);
     }
     // Refreshing would rotate the refresh token and lock kubectl out.
-    if (!authProvider.idToken || expiryOf(authProvider.idToken) < Date.now()) {
+    if (!authProvider.idToken || expiryOf(authProvider.idToken) < this.#clock.wallTime()) {
       throw new ConnectionFailure('sign-in-needed', 'TokenExpired', OIDC_EXPIRED);
     }
     return `Bearer ${authProvider.idToken}`;
@@ -134,5 +146,3 @@ export class StoredCredentials implements Credentials {
     return client;
   }
 }
-
-const OIDC_EXPIRED = 'The OIDC token has expired. Running any kubectl command against this context renews it.';
