@@ -1,12 +1,13 @@
-/** kubectl's own locks: `FILE.lock`, made exclusively. Ours name their process, so a leftover can be told. */
-import { lstatSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+/** kubectl's own locks: `FILE.lock`, made exclusively. Ours name their process, so that one left by a kill is recognised. */
+import { lstatSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../shared/input-error.ts';
+import { hasExited, removeFile } from '../system/replace-file.ts';
 import { errorCode } from '../system/text-file.ts';
 
 /** kubectl holds its locks for milliseconds. */
-const PATIENCE_MS = 2000;
+const LOCK_TIMEOUT_MS = 2000;
 const RETRY_MS = 20;
 
 const signature = (): string => `masthead on ${hostname()}, process `;
@@ -25,21 +26,20 @@ function create(lock: string): void {
 function isLeftover(lock: string): boolean {
   try {
     const owner = lstatSync(lock).isSymbolicLink() ? readlinkSync(lock) : readFileSync(lock, 'utf8');
-    if (owner.startsWith(signature())) process.kill(Number(owner.slice(signature().length)), 0);
+    return owner.startsWith(signature()) && hasExited(Number(owner.slice(signature().length)));
+  } catch {
     return false;
-  } catch (error) {
-    return errorCode(error) === 'ESRCH';
   }
 }
 
 /** Removes locks that a killed Masthead left, which would block kubectl for good, and no others. */
 export function clearLeftoverLocks(files: readonly string[]): void {
-  for (const lock of files.map((file) => `${file}.lock`)) if (isLeftover(lock)) rmSync(lock, { force: true });
+  for (const lock of files.map((file) => `${file}.lock`)) if (isLeftover(lock)) removeFile(lock);
 }
 
 /** False where no lock can be made: in a folder that is missing or read-only, kubectl cannot write either. */
 async function take(file: string): Promise<boolean> {
-  for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
+  for (let waited = 0; waited < LOCK_TIMEOUT_MS; waited += RETRY_MS) {
     try {
       create(`${file}.lock`);
       return true;
@@ -49,7 +49,7 @@ async function take(file: string): Promise<boolean> {
     }
     await sleep(RETRY_MS);
   }
-  throw new InputError(`another program holds ${file}.lock; if none is running, delete that file`);
+  throw new InputError(`another program has locked the kubeconfig. If no kubectl is running, delete ${file}.lock`);
 }
 
 export async function withLocks<T>(files: readonly string[], work: () => Promise<T>): Promise<T> {
@@ -60,6 +60,6 @@ export async function withLocks<T>(files: readonly string[], work: () => Promise
     for (const file of files.toSorted()) if (await take(file)) held.push(file);
     return await work();
   } finally {
-    for (const file of held) rmSync(`${file}.lock`, { force: true });
+    for (const file of held) removeFile(`${file}.lock`);
   }
 }

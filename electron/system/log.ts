@@ -8,6 +8,14 @@ import { MEGABYTE } from './text-file.ts';
 const FULL_BYTES = MEGABYTE / 2;
 const LONGEST_LINE = 4000;
 
+function linesOf(file: string): string[] {
+  try {
+    return readFileSync(file, 'utf8').split('\n').filter(Boolean);
+  } catch {
+    return [];
+  }
+}
+
 /** Two files of half a megabyte: the one being written, and the one before. */
 export class Log {
   readonly file: string;
@@ -28,11 +36,8 @@ export class Log {
     }
   }
 
+  /** Reaches into the older file, since the newer one is nearly empty just after a rotation. */
   tail(lines: number): string[] {
-    try {
-      return readFileSync(this.file, 'utf8').trimEnd().split('\n').slice(-lines);
-    } catch {
-      return [];
-    }
+    return [`${this.file}.1`, this.file].flatMap(linesOf).slice(-lines);
   }
 }

@@ -1,9 +1,7 @@
-import { mkdirSync, readFileSync, renameSync } from 'node:fs';
-import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readFileSync, renameSync } from 'node:fs';
 import type * as z from 'zod/mini';
-import { messageOf } from '../../shared/wording.ts';
-import { errorCode } from './text-file.ts';
+import { replaceFile } from './replace-file.ts';
+import { errorCode, fileTrouble } from './text-file.ts';
 
 /**
  * A small JSON file of Masthead's own; its schema holds its version. A write replaces it whole, so a kill or a full
@@ -30,10 +28,15 @@ export class StoredRecord<T> {
 
   /** For a file that the app and the CLI both write. */
   reload(): T {
+    this.#writable = true;
     try {
-      this.#value = this.#schema.parse(JSON.parse(readFileSync(this.#file, 'utf8')));
+      this.#parse(readFileSync(this.#file, 'utf8'));
     } catch (error) {
-      if (errorCode(error) !== 'ENOENT') this.#setAside();
+      if (errorCode(error) !== 'ENOENT') {
+        // Its contents may be sound, and saving would replace them.
+        this.#writable = false;
+        this.#report(`${this.#file} cannot be read, so changes to it will not be saved: ${fileTrouble(error)}`);
+      }
     }
     return this.#value;
   }
@@ -43,21 +46,19 @@ export class StoredRecord<T> {
     this.#value = value;
     if (!this.#writable) return;
     try {
-      mkdirSync(path.dirname(this.#file), { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(this.#file, JSON.stringify(value), { mode: 0o600 });
+      replaceFile(this.#file, JSON.stringify(value));
     } catch (error) {
-      this.#report(`${this.#file} could not be saved: ${messageOf(error)}`);
+      this.#report(`${this.#file} could not be saved: ${fileTrouble(error)}`);
     }
   }
 
-  #setAside(): void {
-    const kept = `${this.#file}.damaged-${Date.now()}`;
+  #parse(text: string): void {
     try {
+      this.#value = this.#schema.parse(JSON.parse(text));
+    } catch {
+      const kept = `${this.#file}.damaged-${Date.now()}`;
       renameSync(this.#file, kept);
-      this.#report(`${this.#file} is damaged or from a newer Masthead. It is kept as ${kept}.`);
-    } catch (error) {
-      this.#writable = false;
-      this.#report(`${this.#file} cannot be read, and is left as it is: ${messageOf(error)}`);
+      this.#report(`${this.#file} is damaged, or was written by a newer Masthead. It has been moved to ${kept}.`);
     }
   }
 }

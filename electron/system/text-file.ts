@@ -30,6 +30,17 @@ export async function readText(source: string | NodeJS.ReadableStream, mostBytes
   return decodeText(await readBytes(source, mostBytes));
 }
 
+/** A carriage return alone ends a line in YAML, but not for the yaml package. Offsets stay as they are. */
+export function withoutLoneReturns(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
+}
+
+/** The line ending that the text uses. */
+export function lineEndOf(text: string): string {
+  if (text.includes('\r\n')) return '\r\n';
+  return text.includes('\r') && !text.includes('\n') ? '\r' : '\n';
+}
+
 /** "permission denied", out of "EACCES: permission denied, open '/a/b'". */
 export function fileTrouble(error: unknown): string {
   return messageOf(error).replace(/^E[A-Z]+: ([^,]+),.*/s, '$1');

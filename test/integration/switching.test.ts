@@ -8,10 +8,12 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { hostname } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
 import { beforeEach, expect, test } from 'vitest';
 import { kubernetesProgram } from '../../build/tools/kubernetes.ts';
+import { condaPrograms, PROJECT_ROOT } from '../../build/tools/packages.ts';
 import { CLI, masthead } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
 import { runFleet } from '../support/fleet.ts';
@@ -83,6 +85,16 @@ test("another program's lock is respected and left alone", async () => {
   expect([read(), files()]).toEqual([TEXT, ['config', 'other', 'other.lock']]);
 });
 
+test('no lock is left on Node 24.12, whose rmSync ignores a dangling link', async () => {
+  const node = path.join(condaPrograms('node-24.12.0', ['nodejs=24.12.0']), 'node');
+  const { at, options, files, kubectl } = setUp();
+  const { stdout: exited } = await execa(node, ['-p', 'process.pid']);
+  symlinkSync(`masthead on ${hostname()}, process ${exited}`, at('config.lock'));
+  expect(await execa(node, [CLI, 'use', 'b'], options)).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(files()).toEqual(['config']);
+  expect((await kubectl('use-context', 'a')).exitCode).toBe(0);
+});
+
 test('a read-only file, an unknown name and a broken file are refused', async () => {
   const { at, use, read } = setUp({ config: TEXT, more: '' }, ['config', 'more']);
   expect(await use('nope')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no such context') });
@@ -101,25 +113,16 @@ test('a disk that fills in the middle of the write loses nothing', async () => {
     ['-c', 'trap "" XFSZ; ulimit -f 4; exec "$@"', 'sh', process.execPath, CLI, 'use', 'b'],
     options,
   );
-  expect(run).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('left as it was') });
+  expect(run).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('was not changed') });
   expect([read(), files()]).toEqual([text, ['config']]);
 });
 
 test('a kill at any step leaves the old or the new file, and the next start frees kubectl', async () => {
-  // Kills the process after its Nth call that touches a file.
-  const killer = folderWith({
-    'kill.cjs': `const fs = require('fs'); let left = Number(process.env.KILL_AFTER);
-      const step = (value) => { if (--left === 0) process.kill(process.pid, 'SIGKILL'); return value; };
-      const wrap = (owner, names) => names.forEach((name) => { const real = owner[name];
-        owner[name] = function (...given) { const result = real.apply(this, given); return result?.then ? result.then(step) : step(result); }; });
-      wrap(fs, ['symlinkSync', 'rmSync']); wrap(fs.promises, ['rename', 'rm']);
-      const open = fs.promises.open;
-      fs.promises.open = async (...given) => { const handle = step(await open(...given)); wrap(handle, ['writeFile', 'chmod', 'sync']); return handle; };`,
-  });
+  const killer = path.join(PROJECT_ROOT, 'test/support/kill-in-write.js');
   const outcomes = new Set();
   for (let step = 1; ; step++) {
     const { options, read, files, kubectl, use } = setUp();
-    const run = await execa(process.execPath, ['-r', `${killer}/kill.cjs`, CLI, 'use', 'b'], {
+    const run = await execa(process.execPath, ['--import', killer, CLI, 'use', 'b'], {
       ...options,
       env: { ...options.env, KILL_AFTER: `${step}` },
     });
