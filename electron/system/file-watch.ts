@@ -1,20 +1,45 @@
-import { existsSync, realpathSync, statSync, watch, type FSWatcher } from 'node:fs';
+import { existsSync, readlinkSync, realpathSync, statSync, watch, type FSWatcher } from 'node:fs';
 import path from 'node:path';
 
 /** kubectl and many editors empty a file and then fill it; a change is read once it has been quiet this long. */
 const SETTLE_MS = 150;
 /** Network and virtual file systems send no events. */
 const SWEEP_MS = 15_000;
+const MOST_LINKS = 4;
 
-/** A file's own watch is lost when the file is replaced, so watch the nearest folder that exists. */
-function foldersOf(target: string): string[] {
-  let folder = path.dirname(target);
-  while (!existsSync(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
+function linkTarget(link: string): string | undefined {
   try {
-    const real = realpathSync(target);
-    return [folder, statSync(real).isDirectory() ? real : path.dirname(real)];
+    return path.resolve(realpathSync(path.dirname(link)), readlinkSync(link));
   } catch {
-    return [folder];
+    return undefined;
+  }
+}
+
+/**
+ * A file's own watch is lost when the file is replaced, so watch the nearest folder that exists. If the file or its
+ * folder is a symbolic link, either end of the link may change.
+ */
+function placesOf(target: string, linksLeft = MOST_LINKS): string[] {
+  const parent = path.dirname(target);
+  let folder = parent;
+  while (!existsSync(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
+  const places = [target, folder];
+  if (linksLeft === 0) return places;
+  const [realTarget, realParent] = [linkTarget(target), linkTarget(parent)];
+  if (realTarget) places.push(...placesOf(realTarget, linksLeft - 1));
+  if (realParent)
+    places.push(path.dirname(parent), ...placesOf(path.join(realParent, path.basename(target)), linksLeft - 1));
+  return places;
+}
+
+/** A watch stays with the folder that it began on, so another folder at the same path must count as new. */
+function folderIdentity(place: string): string | undefined {
+  try {
+    const stats = statSync(place, { bigint: true });
+    // A new folder is often given the inode of the one just removed.
+    return stats.isDirectory() ? [stats.dev, stats.ino, stats.birthtimeNs].join() : undefined;
+  } catch {
+    return undefined;
   }
 }
 
@@ -36,13 +61,14 @@ export function watchPaths(targets: readonly string[], changed: () => void): () 
 
   function settle(seen: string): void {
     settling = setTimeout(() => {
+      // Watch first, so that no change falls between the look and the watch.
+      arm();
       const now = look();
       settling = undefined;
       if (now !== seen) {
         settle(now);
         return;
       }
-      arm();
       if (now === reported) return;
       reported = now;
       changed();
@@ -54,11 +80,14 @@ export function watchPaths(targets: readonly string[], changed: () => void): () 
   }
 
   function arm(): void {
-    const wanted = new Set(targets.flatMap(foldersOf));
-    for (const [folder, watcher] of watchers) if (!wanted.has(folder) && watchers.delete(folder)) watcher.close();
-    for (const folder of wanted) {
+    const wanted = new Map(
+      targets.flatMap((target) => placesOf(target)).map((place) => [folderIdentity(place), place]),
+    );
+    for (const [identity, watcher] of watchers) if (!wanted.has(identity) && watchers.delete(identity)) watcher.close();
+    for (const [identity, folder] of wanted) {
+      if (identity === undefined || watchers.has(identity)) continue;
       try {
-        if (!watchers.has(folder)) watchers.set(folder, watch(folder, { persistent: false }, nudge).on('error', nudge));
+        watchers.set(identity, watch(folder, { persistent: false }, nudge).on('error', nudge));
       } catch {
         // Out of watches, or not permitted: the sweep covers this folder.
       }
