@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { isMap, isNode, isScalar, type Document } from 'yaml';
+import { isMap, isNode, isScalar } from 'yaml';
 import { InputError } from '../../shared/input-error.ts';
-import { decodeText } from '../system/text-file.ts';
+import { decodeText, lineEndOf, withoutLoneReturns } from '../system/text-file.ts';
 import { fields } from './entries.ts';
-import { parseDocument } from './parse.ts';
+import { parseDocument, type ParsedYaml } from './parse.ts';
 
 const KEY = 'current-context';
 
@@ -20,24 +20,24 @@ function quoted(name: string): string {
   return JSON.stringify(name).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escape);
 }
 
-function spliceFor(source: string, document: Document.Parsed | undefined, value: string): Splice {
+function spliceFor(source: string, { document, originalOffset }: ParsedYaml, value: string): Splice {
   const insertAt = (offset: number, insert: string): Splice => ({ from: offset, to: offset, insert });
-  const newline = source.includes('\r\n') ? '\r\n' : '\n';
+  const newline = lineEndOf(source);
   const root = document?.contents;
   if (!isMap(root)) {
-    return insertAt(source.length, `${/(^|\n)$/.test(source) ? '' : newline}${KEY}: ${value}${newline}`);
+    return insertAt(source.length, `${/(^|[\r\n])$/.test(source) ? '' : newline}${KEY}: ${value}${newline}`);
   }
   // Of a repeated key, kubectl takes the last.
   const old = root.items.findLast(({ key }) => isScalar(key) && key.value === KEY)?.value;
   if (isNode(old)) {
-    const [from, end] = old.range;
+    const [from, end] = [originalOffset(old.range[0]), originalOffset(old.range[1])];
     const to = from + source.slice(from, end).trimEnd().length;
     if (to > from) return { from, to, insert: value };
     return insertAt(source.slice(0, from).trimEnd().length, ` ${value}`);
   }
-  const [start] = root.range;
+  const start = originalOffset(root.range[0]);
   if (root.flow) return insertAt(start + 1, `"${KEY}": ${value}${root.items.length > 0 ? ', ' : ''}`);
-  const indent = ' '.repeat(start - source.lastIndexOf('\n', start) - 1);
+  const indent = ' '.repeat(start - withoutLoneReturns(source).lastIndexOf('\n', start) - 1);
   return insertAt(start, `${KEY}: ${value}${newline}${indent}`);
 }
 
@@ -52,8 +52,8 @@ function contentOf(bytes: Buffer): unknown {
 /** The same file with another `current-context`: every other byte stays, in whatever encoding. */
 export function withCurrentContext(bytes: Buffer, name: string): Buffer {
   const source = decodeText(bytes);
-  const { document, content } = parseDocument(source);
-  const { from, to, insert } = spliceFor(source, document, quoted(name));
+  const parsed = parseDocument(source);
+  const { from, to, insert } = spliceFor(source, parsed, quoted(name));
 
   const encoding = getBOMEncoding(bytes);
   const encode = (part: string): Buffer => {
@@ -64,7 +64,7 @@ export function withCurrentContext(bytes: Buffer, name: string): Buffer {
   const edited = Buffer.concat([bytes.subarray(0, byteOffset(from)), encode(insert), bytes.subarray(byteOffset(to))]);
 
   // An anchor on the old value, or bytes that are not text, would let the edit reach further than meant.
-  if (!isDeepStrictEqual(contentOf(edited), { ...fields(content), [KEY]: name })) {
+  if (!isDeepStrictEqual(contentOf(edited), { ...fields(parsed.content), [KEY]: name })) {
     throw new InputError(`its ${KEY} cannot be changed without changing something else`);
   }
   return edited;

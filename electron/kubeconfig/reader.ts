@@ -1,5 +1,8 @@
 import { createHash } from 'node:crypto';
+import path from 'node:path';
 import type { KubeconfigState } from '../../shared/fleet.ts';
+import { SECOND } from '../../shared/time.ts';
+import { systemClock, type Clock } from '../system/clock.ts';
 import { decodeText, errorCode, fileTrouble, readBytes } from '../system/text-file.ts';
 import { contextsOf, merge, type ContextEntry } from './contexts.ts';
 import { filesAt, type Locations } from './locations.ts';
@@ -15,9 +18,24 @@ export interface Kubeconfig extends KubeconfigState {
   paths: string[];
 }
 
-/** Reads the kubeconfig again and again, parsing only what changed and keeping each file's last good version. */
+/** Editors, git and sync tools remove a file before they write it. Its contexts must not start afresh for that. */
+const ABSENCE_GRACE_MS = 5 * SECOND;
+
+interface LastGood {
+  digest: string;
+  parsed: KubeconfigFile;
+  /** Set while the file is missing: when its contents are dropped. */
+  expiresAt?: number;
+}
+
+/** Reads the kubeconfig again and again, parsing only what changed and keeping each file's last good contents. */
 export class KubeconfigReader {
-  readonly #good = new Map<string, { digest: string; parsed: KubeconfigFile }>();
+  readonly #lastGood = new Map<string, LastGood>();
+  readonly #clock: Clock;
+
+  constructor(clock: Clock = systemClock) {
+    this.#clock = clock;
+  }
 
   async read(locations: Locations): Promise<Kubeconfig> {
     const problems: string[] = [];
@@ -29,38 +47,56 @@ export class KubeconfigReader {
 
     const files = new Set(locations.merged);
     for (const location of locations.extra) {
+      const known = [...this.#lastGood.keys()].filter((file) => [file, path.dirname(file)].includes(location));
+      let found: string[] = [];
+      let listingError: unknown;
       try {
-        for (const file of filesAt(location).filter((found) => !files.has(found))) {
-          files.add(file);
-          for (const parsed of await this.#file(file, problems)) contexts.push(...contextsOf(parsed, file));
-        }
+        found = filesAt(location);
       } catch (error) {
-        problems.push(`${location} cannot be read: ${fileTrouble(error)}`);
+        listingError = error;
       }
+      for (const file of [...new Set([...found, ...known])].filter((file) => !files.has(file)).sort()) {
+        files.add(file);
+        for (const parsed of await this.#file(file, problems)) contexts.push(...contextsOf(parsed, file));
+      }
+      // A file that is kept has either been reported already, or may be about to come back.
+      if (listingError && !known.some((file) => this.#lastGood.has(file)))
+        problems.push(`${location} cannot be read: ${fileTrouble(listingError)}`);
     }
-    for (const file of this.#good.keys()) if (!files.has(file)) this.#good.delete(file);
+    for (const file of this.#lastGood.keys()) if (!files.has(file)) this.#lastGood.delete(file);
 
     const searched = [...locations.merged, ...locations.extra];
     const paths = [...new Set([...searched, ...files])];
     return { locations, contexts, current: config.currentContext, incomplete, searched, problems, paths };
   }
 
-  /** None for a file that is missing or has never been good. */
+  /** The time on the clock from which a read will drop the contexts of a file that is missing now. */
+  nextExpiry(): number | undefined {
+    const times = [...this.#lastGood.values()].flatMap(({ expiresAt }) => expiresAt ?? []);
+    return times.length > 0 ? Math.min(...times) : undefined;
+  }
+
+  /** None for a file that has never been good, or has been missing for too long. */
   async #file(file: string, problems: string[]): Promise<KubeconfigFile[]> {
+    const known = this.#lastGood.get(file);
+    const expiresAt = known?.expiresAt ?? this.#clock.now() + ABSENCE_GRACE_MS;
+    if (known) known.expiresAt = undefined;
     try {
       const bytes = await readBytes(file, LARGEST_KUBECONFIG);
       const digest = createHash('sha256').update(bytes).digest('hex');
-      const known = this.#good.get(file);
       // kubectl empties the file before it writes, and on a slow disk that can outlast any wait.
       const beingWritten = known && bytes.length === 0;
       if (known?.digest !== digest && !beingWritten) {
-        this.#good.set(file, { digest, parsed: parseKubeconfig(decodeText(bytes), file) });
+        this.#lastGood.set(file, { digest, parsed: parseKubeconfig(decodeText(bytes), file) });
       }
     } catch (error) {
-      if (errorCode(error) === 'ENOENT') this.#good.delete(file);
-      else problems.push(`${file} cannot be read: ${fileTrouble(error)}`);
+      // A file is gone too if a folder has taken its place, or a file the place of its folder.
+      const missing = known ? ['ENOENT', 'EISDIR', 'ENOTDIR'] : ['ENOENT'];
+      if (!missing.includes(errorCode(error) ?? '')) problems.push(`${file} cannot be read: ${fileTrouble(error)}`);
+      else if (known && this.#clock.now() < expiresAt) known.expiresAt = expiresAt;
+      else this.#lastGood.delete(file);
     }
-    const good = this.#good.get(file);
+    const good = this.#lastGood.get(file);
     return good ? [good.parsed] : [];
   }
 }

@@ -25,10 +25,10 @@ async function sentBy(run: () => Promise<unknown>) {
   recorder.seen.length = 0;
   await run();
   const request = recorder.seen.find(({ url }) => url.pathname.endsWith('/readyz'));
-  const identity = Object.entries(request?.headers ?? {}).filter(([name]) =>
+  const credentials = Object.entries(request?.headers ?? {}).filter(([name]) =>
     /^(authorization|impersonate-)/.test(name),
   );
-  return request && { path: request.url.pathname, peer: request.peer, ...Object.fromEntries(identity) };
+  return request && { path: request.url.pathname, peer: request.peer, ...Object.fromEntries(credentials) };
 }
 
 /** Gives what both agree on. */
@@ -90,6 +90,19 @@ const CASES: Record<string, () => [files: Record<string, string | Buffer>, sends
   'an empty file': () => [{ config: '' }],
   'a comment straight after a quote': () => [{ config: config({ user: '\n    token: "token-a"# mine' }) }, BEARER],
   'carriage returns alone': () => [{ config: config().replaceAll('\n', '\r') }, BEARER],
+  'a list that goes on under-indented': () => [
+    {
+      config: config({
+        user: '\n    exec:\n      apiVersion: client.authentication.k8s.io/v1beta1\n      args: [token, # "first\n  "a",\n]\n      command: ./bin/plugin',
+      }),
+      'bin/plugin': plugin(`'{"token":"'$1-$2'"}'`),
+    },
+    BEARER,
+  ],
+  'a quoted value that goes on under-indented': () => [
+    { config: config({ user: '\n    token: "token\\\n-a"' }) },
+    BEARER,
+  ],
   'only comments': () => [{ config: '# nothing yet\n' }],
   'null sections': () => [{ config: 'apiVersion: v1\nkind: Config\nclusters: null\ncontexts: null\nusers: null\n' }],
   'a merge key': () => [
@@ -221,5 +234,36 @@ test('agrees with kubectl on generated merges', async () => {
       expect((await compare(Object.fromEntries(texts))).sends).toHaveProperty('authorization');
     }),
     { numRuns: 12 },
+  );
+});
+
+test('agrees with kubectl on generated indentation, before and after a switch', async () => {
+  const lineEnd = fc.constantFrom(' ', '\n', '\n ', '\n  ', '\n        ', '\n\n', '\n\t');
+  const gaps = fc.array(lineEnd, { minLength: 8, maxLength: 8 });
+  await fc.assert(
+    fc.asyncProperty(gaps, fc.constantFrom('"', "'"), fc.constantFrom('\n', '\r\n'), async (gap, quote, newline) => {
+      const text = `contexts:
+- name: ${quote}a${gap[0]}# [b${gap[1]}- c: d${quote}
+  context: {cluster: c,${gap[2]}namespace: ${quote}e${gap[3]}f${quote}${gap[4]}} # it's "g
+- context:
+    extensions: [${gap[5]}{name: h, extension: {i: [j,${gap[6]}k]}}]
+    namespace: |
+      "not [quoted
+  name: other
+current-context: ${quote}l${gap[7]}m${quote}
+`.replaceAll('\n', newline);
+      const options = { env: { KUBECONFIG: path.join(folderWith({ config: text }), 'config') } };
+      const view = async () =>
+        JSON.parse((await execa(kubernetesProgram('kubectl'), ['config', 'view', '-o', 'json'], options)).stdout);
+      const before = await view();
+      const { current, contexts } = JSON.parse((await masthead(['contexts', '-o', 'json'], options)).stdout);
+      expect([current, contexts.map(({ name, namespace }) => [name, namespace])]).toEqual([
+        before['current-context'],
+        before.contexts.map(({ name, context }) => [name, context.namespace]),
+      ]);
+      await masthead(['use', 'other'], options);
+      expect(await view()).toEqual({ ...before, 'current-context': 'other' });
+    }),
+    { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns! / 10) },
   );
 });

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { KubeconfigReader } from '../../electron/kubeconfig/reader.ts';
-import { folderWith } from '../support/files.ts';
-import { kubeconfigText } from '../support/kubeconfig.ts';
+import { KubeconfigReader } from '../../../electron/kubeconfig/reader.ts';
+import { folderWith } from '../../support/files.ts';
+import { kubeconfigText } from '../../support/kubeconfig.ts';
 
 async function read(files: Record<string, string>) {
   const folder = folderWith(files);
@@ -60,6 +60,11 @@ test('a thousand contexts with their certificates are read', async () => {
     config: kubeconfigText(Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`c${index}`, access]))),
   });
   expect(contexts.filter((context) => context.access)).toHaveLength(1000);
+});
+
+test('a mistake after an under-indented list is reported at its own place', async () => {
+  const { problems } = await read({ config: 'a:\n  b: [c,\nd, @e]\n' });
+  expect(problems).toEqual([expect.stringContaining('line 3, column 4')]);
 });
 
 test.each([

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withCurrentContext } from '../../electron/kubeconfig/current-context-edit.ts';
-import { parseKubeconfig } from '../../electron/kubeconfig/parse.ts';
-import { decodeText } from '../../electron/system/text-file.ts';
-import { InputError } from '../../shared/input-error.ts';
+import { withCurrentContext } from '../../../electron/kubeconfig/current-context-edit.ts';
+import { parseKubeconfig } from '../../../electron/kubeconfig/parse.ts';
+import { decodeText } from '../../../electron/system/text-file.ts';
+import { InputError } from '../../../shared/input-error.ts';
 
 const edit = (text: string) => withCurrentContext(Buffer.from(text), 'new').toString();
 
@@ -17,6 +17,8 @@ test.each([
   ['x: &name old\ncurrent-context: *name\n', 'x: &name old\ncurrent-context: "new"\n'],
   ['# top\r\n---\r\n  kind: Config\r\n', '# top\r\n---\r\n  current-context: "new"\r\n  kind: Config\r\n'],
   ['{"kind": "Config"}', '{"current-context": "new", "kind": "Config"}'],
+  ['x: [a,\nb]\ncurrent-context: "o\nld" # why\n', 'x: [a,\nb]\ncurrent-context: "new" # why\n'],
+  ['# top\rkind: Config\r', '# top\rcurrent-context: "new"\rkind: Config\r'],
   ['{}', '{"current-context": "new"}'],
   ['# é', '# é\ncurrent-context: "new"\n'],
   ['current-context: a\n---\ncurrent-context: b\n', 'current-context: "new"\n---\ncurrent-context: b\n'],
@@ -64,6 +66,8 @@ test('any jumble of YAML is edited rightly or refused', () => {
       '#',
       '{',
       '}',
+      '[',
+      ']',
       ',',
       '- ',
       '&x ',
