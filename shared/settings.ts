@@ -36,6 +36,8 @@ export interface Settings {
   /** An Electron accelerator that opens the window from anywhere. */
   shortcut?: string;
   contexts: Record<string, ContextSettings>;
+  /** For the contexts that have no entry in `contexts`, in place of the defaults. It never comes from the file. */
+  otherContexts?: ContextSettings;
 }
 
 /** Sets one value in the settings file; without `value`, removes it so that the default applies. */
@@ -61,9 +63,16 @@ export const DEFAULT_SETTINGS: Settings = {
   contexts: {},
 };
 
+/** For when the user's settings cannot be known: any context might be production, or one that must not be contacted. */
+export const CAUTIOUS_SETTINGS: Settings = {
+  ...DEFAULT_SETTINGS,
+  otherContexts: { ...DEFAULT_CONTEXT_SETTINGS, monitor: 'off', production: true },
+};
+
 export function settingsFor(settings: Settings, context: string): ContextSettings {
   // A context may be called `constructor`.
-  return (Object.hasOwn(settings.contexts, context) && settings.contexts[context]) || DEFAULT_CONTEXT_SETTINGS;
+  const own = Object.hasOwn(settings.contexts, context) ? settings.contexts[context] : undefined;
+  return own ?? settings.otherContexts ?? DEFAULT_CONTEXT_SETTINGS;
 }
 
 /** The keys under `contexts` that name no context. Their settings do nothing, which a misspelt name would hide. */

@@ -1,11 +1,13 @@
 import { EXIT } from './exit-code.ts';
-import { readKubeconfig, readSettings } from './inputs.ts';
+import { readKubeconfig, readSettings, warnAboutSettings } from './inputs.ts';
 import type { Flags } from './options.ts';
 import { complain, printJson, printTable } from './terminal.ts';
 
 export async function contexts(flags: Flags): Promise<number> {
-  const { contexts: entries, current, problems, searched } = await readKubeconfig(flags, await readSettings(flags));
+  const kubeconfig = await readKubeconfig(flags, await readSettings(flags));
+  const { contexts: entries, current, problems, searched } = kubeconfig;
   problems.forEach(complain);
+  warnAboutSettings(kubeconfig);
   if (flags.output === 'json') {
     const listed = entries.map(({ id, server, namespace, problem }) => ({ name: id, server, namespace, problem }));
     printJson({ version: 1, current, contexts: listed });

@@ -1,64 +1,123 @@
 /** One change to the settings document that alters nothing else: no comment, and no value that shares an anchor. */
-import { isAlias, isCollection, isMap, isNode, isScalar, visit, type Document, type Node, type Pair } from 'yaml';
+import { isDeepStrictEqual } from 'node:util';
+import { isAlias, isMap, isNode, isScalar, isSeq, Pair, Scalar, visit } from 'yaml';
+import type { Document, Node, YAMLMap, YAMLSeq } from 'yaml';
 import type { SettingsEdit } from '../../shared/settings.ts';
+import { commentsIn, removeItem, withCommentsOf } from './comments.ts';
 
-const isMerge = ({ key }: Pair): boolean => isScalar(key) && typeof key.value === 'symbol';
+type Mapping = Record<string, unknown>;
 
-function commentsOf(...nodes: unknown[]): string | undefined {
-  const comments = nodes.filter(isNode).flatMap(({ commentBefore, comment }) => [commentBefore, comment]);
-  return comments.filter(Boolean).join('\n') || undefined;
+const isMapping = (value: unknown): value is Mapping =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const isMergeKey = ({ key }: Pair): boolean => isScalar(key) && typeof key.value === 'symbol';
+const valueOf = (document: Document, node: unknown): unknown => (isNode(node) ? node.toJS(document) : node);
+
+function valueAt(value: unknown, path: string[]): unknown {
+  return path.reduce((inner, key) => (isMapping(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
 }
 
-/** Writes out the aliases and merge keys through which `path` shares a value with other settings. */
-function unshare(document: Document, path: string[]): void {
-  const copy = (value: unknown): Node => document.createNode(value, { aliasDuplicateObjects: false });
-  const writtenOut = (node: Node): Node => Object.assign(copy(node.toJS(document)), { comment: commentsOf(node) });
-  const changing = new Set<unknown>();
-  for (let depth = 1; depth <= path.length; depth++) {
-    const node: unknown = document.getIn(path.slice(0, depth), true);
-    changing.add(node);
-    if (isAlias(node)) document.setIn(path.slice(0, depth), writtenOut(node));
-    if (isMap(node) && node.items.some(isMerge)) {
-      const merged = Object.entries(node.toJS(document) as object);
-      node.items = node.items.filter((pair) => !isMerge(pair));
-      for (const [name, value] of merged) if (!node.has(name)) node.set(name, copy(value));
-    }
-    if (depth === path.length && isNode(node)) visit(node, (_, inner) => void changing.add(inner));
-  }
-  visit(document, { Alias: (_, alias) => (changing.has(alias.resolve(document)) ? writtenOut(alias) : undefined) });
+/** The document's schema knows only text. */
+function asText(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(asText);
+  if (isMapping(value)) return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, asText(inner)]));
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
 }
 
-function remove(document: Document, path: string[]): void {
-  const parent: unknown = document.getIn(path.slice(0, -1), true);
-  if (!isMap(parent)) return;
-  const pair = parent.items.find(({ key }) => (isScalar(key) ? key.value : key) === path.at(-1));
-  if (!pair) return;
-  parent.delete(path.at(-1));
-  const orphaned = commentsOf(pair.key, pair.value);
-  if (orphaned) parent.commentBefore = [parent.commentBefore, orphaned].filter(Boolean).join('\n');
-  if (path.length > 1 && parent.items.length === 0 && !commentsOf(parent)) remove(document, path.slice(0, -1));
-}
-
-function write(document: Document, path: string[], value: unknown): void {
-  for (let depth = 1; depth < path.length; depth++) {
-    const node: unknown = document.getIn(path.slice(0, depth), true);
-    // An empty section is written as `{}`, and should not stay on one line once it is filled.
-    if (isMap(node) && node.items.length === 0) node.flow = false;
-    if (isCollection(node)) continue;
-    document.setIn(path.slice(0, depth), Object.assign(document.createNode({}), { commentBefore: commentsOf(node) }));
-  }
-  const old: unknown = document.getIn(path, true);
+function nodeFor(document: Document, value: unknown): Node {
   const flow = Array.isArray(value) && value.every((item) => typeof item === 'string');
-  // The document's schema knows only text.
-  const asText = (_: unknown, inner: unknown): unknown =>
-    typeof inner === 'number' || typeof inner === 'boolean' ? String(inner) : inner;
-  const fresh: Node = document.createNode(value, asText, { flow });
-  if (isNode(old)) Object.assign(fresh, { comment: old.comment, commentBefore: old.commentBefore });
-  document.setIn(path, fresh);
+  return document.createNode(value, { flow, aliasDuplicateObjects: false });
 }
 
-export function applyEdit(document: Document, { path, value }: SettingsEdit): void {
-  unshare(document, path);
-  if (value === undefined) remove(document, path);
-  else write(document, path, value);
+function writtenOut(document: Document, alias: Node): Node {
+  return withCommentsOf(alias, nodeFor(document, valueOf(document, alias)));
+}
+
+/** Gives each alias of these nodes a copy of its own, so that it keeps its value when they change. */
+function detachAliases(document: Document, nodes: Node[]): void {
+  const anchored = new Set<unknown>(nodes.filter(({ anchor }) => anchor));
+  if (anchored.size === 0) return;
+  visit(document, {
+    Alias: (_, alias) => (anchored.has(alias.resolve(document)) ? writtenOut(document, alias) : undefined),
+  });
+}
+
+function nodesIn(root: unknown): Node[] {
+  const nodes: Node[] = [];
+  if (isNode(root)) visit(root, { Node: (_, node) => void nodes.push(node) });
+  return nodes;
+}
+
+function pairNamed(document: Document, map: YAMLMap, name: string): Pair | undefined {
+  return map.items.find(({ key }) => valueOf(document, key) === name);
+}
+
+function addPair(document: Document, map: YAMLMap, name: string, value: unknown): Pair {
+  // An empty section is written as `{}`, and should not stay on one line once it is filled.
+  if (map.items.length === 0) map.flow = false;
+  const pair = new Pair(new Scalar(name), nodeFor(document, value));
+  map.items.push(pair);
+  return pair;
+}
+
+function removePair(document: Document, map: YAMLMap, pair: Pair): void {
+  detachAliases(document, [...nodesIn(pair.key), ...nodesIn(pair.value)]);
+  removeItem(map, pair);
+}
+
+function removeKey(document: Document, map: YAMLMap, name: string): void {
+  const own = pairNamed(document, map, name);
+  if (own) removePair(document, map, own);
+  const values = valueOf(document, map) as Mapping;
+  if (!Object.hasOwn(values, name)) return;
+  // It comes from a merge key, which brings all of its values or none.
+  for (const pair of map.items.filter(isMergeKey)) removePair(document, map, pair);
+  for (const [other, value] of Object.entries(values))
+    if (other !== name && !pairNamed(document, map, other)) addPair(document, map, other, value);
+}
+
+/** An item that stays in the list keeps its node, and so its comments. */
+function updateList(document: Document, list: YAMLSeq, values: unknown[]): void {
+  const unused = new Map(list.items.map((item) => [item, valueOf(document, item)]));
+  const items = values.map((value) => {
+    const [kept] = [...unused].find(([, old]) => isDeepStrictEqual(old, value)) ?? [];
+    unused.delete(kept);
+    return kept ?? nodeFor(document, value);
+  });
+  for (const item of unused.keys()) removeItem(list, item);
+  list.items = items;
+}
+
+function updateValue(document: Document, pair: Pair, value: unknown): void {
+  const old = pair.value;
+  if (isMap(old) && isMapping(value)) {
+    const names = new Set([...Object.keys(value), ...Object.keys(valueOf(document, old) as Mapping)]);
+    for (const name of names) applyEdit(document, old, { path: [name], value: valueAt(value, [name]) });
+    return;
+  }
+  detachAliases(document, nodesIn(old));
+  if (isSeq(old) && Array.isArray(value)) updateList(document, old, value);
+  else pair.value = withCommentsOf(old, nodeFor(document, value));
+}
+
+/** The edit's path starts at `map`, which is a part of `document`. */
+export function applyEdit(document: Document, map: YAMLMap, { path, value: given }: SettingsEdit): void {
+  const [name, ...rest] = path;
+  const [before, value] = [valueOf(document, map), asText(given)];
+  if (name === undefined || isDeepStrictEqual(valueAt(before, path), value)) return;
+  detachAliases(document, [map]);
+  if (rest.length === 0 && value === undefined) {
+    removeKey(document, map, name);
+    return;
+  }
+  // A key of the mapping's own overrides a merged one, so the merge key can stay.
+  const pair = pairNamed(document, map, name) ?? addPair(document, map, name, valueAt(before, [name]) ?? null);
+  if (isAlias(pair.value)) pair.value = writtenOut(document, pair.value);
+  if (rest.length === 0) {
+    updateValue(document, pair, value);
+    return;
+  }
+  if (!isMap(pair.value)) updateValue(document, pair, {});
+  const section = pair.value as YAMLMap;
+  applyEdit(document, section, { path: rest, value });
+  if (section.items.length === 0 && !commentsIn(pair)) removeKey(document, map, name);
 }

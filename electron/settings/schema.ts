@@ -40,14 +40,27 @@ const toggle = (fallback: boolean): z.ZodMiniType<boolean> =>
   );
 
 const text = z.string({ error: 'must be text' }).check(z.trim(), z.minLength(1, { error: 'must not be empty' }));
-const namespace = text.check(z.regex(/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/, { error: 'is not the name of a namespace' }));
+const namespace = text.check(z.regex(/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/, { error: 'is not a valid namespace name' }));
 const listOf = <T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> =>
   z.array(item, { error: 'must be a list, such as [a, b]' });
-const NOT_A_SECTION = 'must hold "name: value" lines';
+const NOT_A_SECTION = 'must be a mapping of "name: value" lines';
 
 function section<Shape extends z.core.$ZodLooseShape>(shape: Shape): z.ZodMiniObject<Shape, z.core.$strict> {
-  const unknown = `is not a setting; those here are ${Object.keys(shape).join(', ')}`;
+  const unknown = `is not a setting. The settings allowed here are ${Object.keys(shape).join(', ')}`;
   return z.strictObject(shape, { error: ({ code }) => (code === 'unrecognized_keys' ? unknown : NOT_A_SECTION) });
+}
+
+/** Not `z.record`, which drops the key `__proto__`. A context or a node group may have any name. */
+function byName<T>(value: z.ZodMiniType<T>): z.ZodMiniType<Record<string, T>> {
+  const isMapping = (given: unknown): given is object =>
+    typeof given === 'object' && given !== null && !Array.isArray(given);
+  return z.pipe(
+    z.pipe(
+      z.transform((given: unknown) => (isMapping(given) ? new Map(Object.entries(given)) : given)),
+      z.map(z.string(), value, { error: NOT_A_SECTION }),
+    ),
+    z.transform((entries) => Object.fromEntries(entries)),
+  );
 }
 
 const selector = text.check((context) => {
@@ -67,7 +80,7 @@ const count = whole(0, 100_000);
 const expectations = section({
   nodes: optional(listOf(text)),
   controlPlane: optional(z.union([count, listOf(text)], { error: 'must be a count, or a list of names or addresses' })),
-  groups: optional(z.record(z.string(), count, { error: NOT_A_SECTION })),
+  groups: optional(byName(count)),
   apps: optional(listOf(text)),
   pods: optional(listOf(section({ namespace, selector }))),
 });
@@ -98,14 +111,26 @@ const notificationSettings = section({
   recoverSeconds: orElse(whole(0, LONGEST_WAIT_SECONDS), notifications.recoverSeconds),
 });
 
-export const settingsSchema: z.ZodMiniType<Settings> = orElse(
+const file = orElse(
   section({
-    version: optional(z.literal('1', { error: 'must be 1; a higher one needs a newer Masthead' })),
+    version: optional(z.literal('1', { error: 'must be 1. A higher version needs a newer Masthead' })),
     kubeconfigs: orElse(listOf(text), []),
     intervalSeconds: orElse(whole(1, LONGEST_WAIT_SECONDS), intervalSeconds),
     notifications: orElse(notificationSettings, {}),
     shortcut: optional(text),
-    contexts: orElse(z.record(z.string(), orElse(context, {}), { error: NOT_A_SECTION }), {}),
+    contexts: orElse(byName(orElse(context, {})), {}),
   }),
   {},
+);
+
+/** The version describes the file, and is no setting. */
+export const settingsSchema: z.ZodMiniType<Settings> = z.pipe(
+  file,
+  z.transform(({ kubeconfigs, intervalSeconds, notifications, shortcut, contexts }) => ({
+    kubeconfigs,
+    intervalSeconds,
+    notifications,
+    contexts,
+    ...(shortcut !== undefined && { shortcut }),
+  })),
 );

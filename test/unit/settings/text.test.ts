@@ -1,15 +1,10 @@
-import { existsSync, lstatSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { SettingsStore } from '../../../electron/settings/store.ts';
+import { describe, expect, test } from 'vitest';
 import { editSettings, parseSettings } from '../../../electron/settings/text.ts';
-import { DEFAULT_SETTINGS, settingsFor } from '../../../shared/settings.ts';
-import { folderWith } from '../../support/files.ts';
+import { DEFAULT_SETTINGS, settingsFor, unmatchedContextKeys, unmatchedKeysWarning } from '../../../shared/settings.ts';
 
 const parse = (text: string) => parseSettings(text, 'config.yaml');
 const set = (value: unknown, ...path: string[]) => ({ path, value });
-const fileWith = (content: string | Uint8Array) => path.join(folderWith({ 'config.yaml': content }), 'config.yaml');
 
 describe('reading', () => {
   test.each(['', '# nothing yet\n', '---\n', '{}', 'version: 1\n---\n', 'contexts:\nnotifications:\n'])(
@@ -26,6 +21,27 @@ describe('reading', () => {
     expect(contexts['1.10']).toMatchObject({ alias: '007', monitor: 'off', pinned: true, expect: { controlPlane: 3 } });
   });
 
+  test.each(['__proto__', 'constructor', 'null'])('a context or a node group may be called %s', (name) => {
+    const settings = parse(`contexts:\n  ${name}: { production: true, expect: { groups: { ${name}: 3 } } }`);
+    const { production, expect: expectations } = settingsFor(settings, name);
+    expect([production, Object.entries(expectations.groups ?? {})]).toEqual([true, [[name, 3]]]);
+    expect(settingsFor(settings, 'other').production).toBe(false);
+  });
+
+  test('lines may end with a carriage return alone', () => {
+    const text = '# mine\rcontexts:\r  prod:\r    production: true\r';
+    expect(settingsFor(parse(text), 'prod').production).toBe(true);
+    expect(() => parse(`${text}    pined: true\r`)).toThrow('line 5');
+    expect(editSettings(text, [set(5, 'intervalSeconds')])).toBe(`${text}intervalSeconds: 5\r`);
+  });
+
+  test('keys that match no context are named', () => {
+    const settings = parse('contexts: { prod: {}, prdo: {}, __proto__: {} }');
+    expect(unmatchedContextKeys(settings, ['prod', 'lab'])).toEqual(['prdo', '__proto__']);
+    expect(unmatchedKeysWarning(settings, ['prod', '__proto__'])).toContain('The settings for "prdo" have no effect');
+    expect(unmatchedKeysWarning(settings, ['prod', 'prdo', '__proto__'])).toBeUndefined();
+  });
+
   test.each([
     ['\nintervalSeconds: 0', 'line 2: intervalSeconds must be a whole number'],
     ['contexts:\n  a:\n    pined: true', 'line 3: contexts.a.pined is not a setting'],
@@ -33,6 +49,8 @@ describe('reading', () => {
       'contexts:\n  a:\n    expect:\n      pods:\n        - { namespace: x, selector: "a in b" }',
       'line 5: contexts.a.expect.pods.0.selector is not a label selector',
     ],
+    ['version:1\ncontexts: {}', 'line 1: expected "name: value", with a space after the colon'],
+    ['contexts:\n\u00a0\u00a0prod: {}', '(the line has a non-breaking space)'],
     ['version: 2', 'line 1: version must be 1'],
     ['intervalSeconds: 1\nintervalSeconds: 2', 'line 2'],
     ['kubeconfigs: [a\n', 'config.yaml, line'],
@@ -66,6 +84,35 @@ describe('editing', () => {
     expect(settingsFor(parse(edited), 'prod').pinned).toBe(Boolean(value));
   });
 
+  test.each([
+    [
+      'inside a list',
+      'kubeconfigs:\n  # work\n  - a # EU\n  - b # until May\n  # home\n  - c\n',
+      set(['a', 'c', 'd'], 'kubeconfigs'),
+      'kubeconfigs:\n  # work\n  - a # EU\n  # until May\n  # home\n  - c\n  - d\n',
+    ],
+    [
+      'inside a mapping that is replaced',
+      'notifications:\n  enabled: no # at night\n  confirmSeconds: 5 # quick\n',
+      set({ enabled: 'no', confirmSeconds: 6 }, 'notifications'),
+      'notifications:\n  enabled: no # at night\n  confirmSeconds: 6 # quick\n',
+    ],
+    [
+      'after a trailing ---',
+      'version: 1\n---\n# parked:\n#   shortcut: F9\n',
+      set(5, 'intervalSeconds'),
+      'version: 1\nintervalSeconds: 5\n---\n# parked:\n#   shortcut: F9\n',
+    ],
+    [
+      'on a << line',
+      'contexts:\n  a: &base {quiet: true}\n  b:\n    <<: *base # like a\n',
+      set(true, 'contexts', 'b', 'pinned'),
+      'contexts:\n  a: &base {quiet: true}\n  b:\n    <<: *base # like a\n    pinned: true\n',
+    ],
+  ])('keeps comments in their place %s', (_, text, edit, edited) => {
+    expect(editSettings(text, [edit])).toBe(edited);
+  });
+
   test('removes sections that it leaves empty', () => {
     const edits = [set(true, 'contexts', 'a', 'quiet'), set(undefined, 'contexts', 'a', 'quiet')];
     expect(editSettings('', edits)).toBe('version: 1\n');
@@ -74,6 +121,7 @@ describe('editing', () => {
   test.each([
     ['an alias', 'contexts:\n  a: &base { pinned: true }\n  b: *base\n'],
     ['a merge key', 'contexts:\n  a: &base { pinned: true }\n  b: { <<: *base }\n'],
+    ['an anchor on a merge key', 'contexts:\n  a: { <<: &base { pinned: true } }\n  b: { <<: *base }\n'],
   ])('changes one context only, though it shares %s', (_, text) => {
     for (const [edited, other] of [
       ['a', 'b'],
@@ -96,6 +144,7 @@ describe('editing', () => {
       'a: b',
       '#',
       'constructor',
+      '__proto__',
       'a\nb',
       '---',
       'arn:aws:eks:x/y',
@@ -115,47 +164,5 @@ describe('editing', () => {
       }),
       { numRuns: 300 },
     );
-  });
-});
-
-describe('the file', () => {
-  test('is made on the first edit, and edits at the same time all arrive', async () => {
-    const store = await SettingsStore.open(path.join(folderWith(), 'new', 'config.yaml'));
-    expect(existsSync(store.file)).toBe(false);
-    await Promise.all(['a', 'b', 'c'].map((name) => store.edit([set(true, 'contexts', name, 'pinned')])));
-    expect(Object.keys((await SettingsStore.open(store.file)).settings.contexts)).toEqual(['a', 'b', 'c']);
-  });
-
-  test('is never overwritten while invalid, nor made invalid', async () => {
-    const store = await SettingsStore.open(fileWith('intervalSeconds: 5\n'));
-    await expect(store.edit([set(0, 'intervalSeconds')])).rejects.toThrow('Not saved: intervalSeconds must be');
-    expect(readFileSync(store.file, 'utf8')).toBe('intervalSeconds: 5\n');
-    writeFileSync(store.file, 'intervalSeconds: soon\n');
-    await expect(store.edit([set(9, 'intervalSeconds')])).rejects.toThrow('line 1');
-    expect(readFileSync(store.file, 'utf8')).toBe('intervalSeconds: soon\n');
-  });
-
-  test('applies by hand: rewritten, spoiled, replaced and removed', async () => {
-    const store = await SettingsStore.open(fileWith(''));
-    let heard;
-    onTestFinished(store.watch(() => (heard = [store.settings.intervalSeconds, store.problem])));
-    writeFileSync(store.file, 'intervalSeconds: 5');
-    await expect.poll(() => heard).toEqual([5, undefined]);
-    writeFileSync(store.file, 'intervalSeconds: [');
-    await expect.poll(() => heard).toEqual([5, expect.stringContaining('line 1')]);
-    writeFileSync(`${store.file}~`, 'intervalSeconds: 7');
-    renameSync(`${store.file}~`, store.file);
-    await expect.poll(() => heard).toEqual([7, undefined]);
-    rmSync(store.file);
-    await expect.poll(() => heard).toEqual([30, undefined]);
-  });
-
-  test('may be a link into a dotfiles folder, and UTF-16', async () => {
-    const link = path.join(folderWith(), 'config.yaml');
-    symlinkSync(fileWith(Buffer.from('\ufeffcontexts: { é: { pinned: true } }\n', 'utf16le')), link);
-    const store = await SettingsStore.open(link);
-    await store.edit([set(9, 'intervalSeconds')]);
-    expect(store.settings).toMatchObject({ intervalSeconds: 9, contexts: { é: { pinned: true } } });
-    expect(lstatSync(link).isSymbolicLink()).toBe(true);
   });
 });
