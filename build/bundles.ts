@@ -5,16 +5,13 @@ import { PROJECT_ROOT } from './tools/packages.ts';
 
 export const OUTPUT = path.join(PROJECT_ROOT, 'dist');
 
-/** What client-node imports for its own requests, proxies and sign-ins. It is given none of those to do. */
-const UNREACHED = /^(undici|socks|socks-proxy-agent|hpagent|openid-client|jsonpath-plus|js-yaml|\.\/gen\/index\.js)$/;
-
-/** Leaves them out: they would be half of the engine's size and of its time to start. */
-const leanClientNode: Plugin = {
-  name: 'lean-client-node',
+/** client-node's default way to send a request is never used, and would double the size of its generated client. */
+const withoutUndici: Plugin = {
+  name: 'without-undici',
   enforce: 'pre',
   resolveId: (source, importer) =>
-    importer?.includes('/@kubernetes/client-node/') && UNREACHED.test(source) ? '\0unreached.cjs' : null,
-  load: (id) => (id === '\0unreached.cjs' ? 'module.exports = {};' : null),
+    source === 'undici' && importer?.includes('/@kubernetes/client-node/') ? '\0unused.cjs' : null,
+  load: (id) => (id === '\0unused.cjs' ? 'module.exports = {};' : null),
 };
 
 function forNode(entries: Record<string, string>, license?: { fileName: string }): InlineConfig {
@@ -22,7 +19,7 @@ function forNode(entries: Record<string, string>, license?: { fileName: string }
     configFile: false,
     root: PROJECT_ROOT,
     logLevel: 'warn',
-    plugins: [leanClientNode],
+    plugins: [withoutUndici],
     // node-notifier finds its helper programs beside its own files, so it cannot be bundled.
     ssr: { noExternal: true, external: ['electron', 'node-notifier'] },
     build: {

@@ -64,11 +64,10 @@ export function snoozeCommands(target: SnoozeTarget, snoozes: readonly Snooze[])
 
 export function watchCommand({ context, settings }: ClusterSummary): Command {
   const off = settings.monitor === 'off';
-  const edits = [{ path: ['contexts', context, 'monitor'], value: off ? 'full' : 'off' }];
   return {
     title: off ? 'Start watching' : 'Stop watching',
     icon: off ? 'play' : 'pause',
-    run: () => session.act('editSettings', { edits }),
+    run: () => session.act('setMonitored', { context, monitored: off }),
   };
 }
 

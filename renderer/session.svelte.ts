@@ -34,6 +34,7 @@ class Session {
   preferences: Preferences = $state.raw({
     settings: DEFAULT_SETTINGS,
     file: '',
+    checks: [],
     launchAtLogin: false,
     version: '',
     platform: 'linux',

@@ -1,5 +1,5 @@
 /** How states and times are put into words in the window. */
-import type { CheckId, CheckStatus, ConnectionState, Level } from '../shared/health.ts';
+import type { CheckStatus, ConnectionState, Level } from '../shared/health.ts';
 import { duration, MINUTE, SECOND } from '../shared/time.ts';
 import type { ClusterSummary } from '../shared/window.ts';
 import type { Snooze, SnoozeLength } from '../shared/snooze.ts';
@@ -19,25 +19,6 @@ export const STATE_WORDS: Record<MarkState, string> = {
   'sign-in-needed': 'Sign-in needed',
   misconfigured: 'Misconfigured',
   paused: 'Not watched',
-};
-
-export const CHECK_TITLES: Record<CheckId, string> = {
-  'api.dns': 'API server name',
-  'api.ready': 'API server',
-  'api.certificates': 'Certificates',
-  'api.extensions': 'Extension APIs',
-  'control-plane.nodes': 'Control-plane nodes',
-  'control-plane.components': 'Control-plane components',
-  'nodes.expected': 'Expected nodes',
-  'nodes.ready': 'Node readiness',
-  'nodes.schedulable': 'Schedulable nodes',
-  'nodes.groups': 'Node groups',
-  'system.pods': 'System pods',
-  'system.apps': 'System apps',
-  'pods.selected': 'Selected pods',
-  'machines.deployments': 'Machine deployments',
-  'machines.scaling': 'Machine scaling',
-  workloads: 'Workloads',
 };
 
 export const SNOOZE_LENGTHS: readonly (readonly [SnoozeLength, string])[] = [

@@ -1,26 +1,34 @@
-import type { ClusterReport, Verdict } from './health.ts';
+import type { ClusterReport, Status } from './health.ts';
 import type { ContextSettings } from './settings.ts';
+
+export interface LastSeen {
+  at: number;
+  status: Status;
+  summary: string;
+}
 
 /** All that the engine knows of one context. Immutable: an unchanged cluster keeps its identity. */
 export interface ClusterState extends ClusterReport {
   /** The name in its kubeconfig file. */
   name: string;
-  /** The server's URL without credentials; contexts on one server share an incident. */
+  /** The server's URL without credentials. A gateway such as Teleport serves many clusters at one. */
   server: string;
+  /** The same for contexts that are known to reach one cluster. Absent until the server has answered, and before Kubernetes 1.21. */
+  clusterId?: string;
   /** False for a server on this machine, which comes and goes with its owner's work. */
   remote: boolean;
   settings: ContextSettings;
   /** For a context that kubectl cannot see, and so is never switched to: the line that makes it visible. */
   exportLine?: string;
   /** Something that may be read has not been, so the verdict can change without the cluster changing. */
-  behind?: boolean;
+  unread?: boolean;
   nodes?: { ready: number; total: number };
   version?: string;
   latencyMs?: number;
   /** When the oldest of the data shown was known to be current, on this machine's clock. */
   seenAt?: number;
-  /** While the cluster is `unknown`: the last verdict, since losing sight is not recovery. */
-  lastSeen?: Verdict & { at: number };
+  /** While the cluster is `unknown`: its last known status. The findings of that time are still in `checks`. */
+  lastSeen?: LastSeen;
 }
 
 export interface KubeconfigState {

@@ -1,30 +1,23 @@
-/** The words in which a cluster's health is told. They are public: `masthead check -o json` prints them. */
+/** The words in which a cluster's health is told. Most are public: see `reportOf` in the CLI. */
 
 export type Level = 'notice' | 'progressing' | 'degraded' | 'critical';
 export type Status = 'healthy' | 'progressing' | 'degraded' | 'critical' | 'unknown';
 export type CheckStatus = Status | 'skipped';
 
-export const CHECK_IDS = [
-  'api.dns',
-  'api.ready',
-  'api.certificates',
-  'api.extensions',
-  'control-plane.nodes',
-  'control-plane.components',
-  'nodes.expected',
-  'nodes.ready',
-  'nodes.schedulable',
-  'nodes.groups',
-  'system.pods',
-  'system.apps',
-  'pods.selected',
-  'machines.deployments',
-  'machines.scaling',
-  'workloads',
-] as const;
-export type CheckId = (typeof CHECK_IDS)[number];
+/** Such as `nodes.ready`. Each check declares its own. */
+export type CheckId = string;
+
+export interface ObjectRef {
+  kind: string;
+  namespace?: string;
+  name: string;
+  /** It is in the cluster that the `machines` setting names. */
+  paired?: true;
+}
 
 export interface Finding {
+  /** `KIND/NAMESPACE/NAME`. It stays the same while the level and message change, and whichever check reports it. */
+  id: string;
   level: Level;
   kind: string;
   namespace?: string;
@@ -35,10 +28,15 @@ export interface Finding {
   /** RFC 3339, on the API server's clock. */
   since?: string;
   command: string;
+  /** RFC 3339. Present while its objects cannot be read: when it was last seen to hold. */
+  lastSeen?: string;
+  /** The objects whose events and logs can explain it. */
+  evidence: ObjectRef[];
 }
 
 export interface CheckResult {
   id: CheckId;
+  title: string;
   status: CheckStatus;
   /** The numbers, or why the check is skipped or unknown. */
   summary: string;
@@ -113,7 +111,11 @@ export function isProblem(state: CheckStatus | Level): boolean {
   return state === 'degraded' || state === 'critical';
 }
 
-/** Identifies a finding across snapshots, while its level and message change. */
-export function findingKey(check: CheckId, finding: Pick<Finding, 'kind' | 'namespace' | 'name'>): string {
-  return [check, finding.kind, finding.namespace ?? '', finding.name].join('/');
+/** `topic` tells apart the findings that one object can have at the same time. */
+export function findingId({ kind, namespace = '', name }: ObjectRef, topic?: string): string {
+  return `${kind}${topic === undefined ? '' : `:${topic}`}/${namespace}/${name}`;
+}
+
+export function findingIn({ checks }: Pick<Verdict, 'checks'>, id: string): Finding | undefined {
+  return checks.flatMap(({ findings }) => findings).find((finding) => finding.id === id);
 }

@@ -2,8 +2,8 @@
 import type { PresentState, WarningEvent } from './fleet.ts';
 import type { Finding } from './health.ts';
 import type { SettingsEdit } from './settings.ts';
-import type { ClusterDetail, Overview, Preferences, Route } from './window.ts';
 import type { SnoozeLength, SnoozeTarget } from './snooze.ts';
+import type { ClusterDetail, Overview, Preferences, Route } from './window.ts';
 
 type Call<Payload, Result = undefined> = { payload: Payload; result: Result };
 type OfCluster = { context: string };
@@ -13,13 +13,15 @@ export interface Calls {
   open: Call<undefined, { overview: Overview; preferences: Preferences; route: Route }>;
   /** Names the cluster on show, or none; `detail` events follow for it. */
   show: Call<{ context?: string }, ClusterDetail | undefined>;
-  warningEvents: Call<OfCluster & Pick<Finding, 'kind' | 'namespace' | 'name'>, WarningEvent[]>;
+  warningEvents: Call<OfCluster & { finding: Finding['id'] }, WarningEvent[]>;
   presentState: Call<OfCluster, PresentState>;
   /** The window asks first if the context is marked as production. */
   useContext: Call<OfCluster>;
   undoSwitch: Call<undefined>;
   /** Without a context, all of them. */
   recheck: Call<{ context?: string }>;
+  /** Starting again brings back the `monitor` setting that the context had. */
+  setMonitored: Call<OfCluster & { monitored: boolean }>;
   connect: Call<{ group: string }>;
   snooze: Call<SnoozeTarget & { length: SnoozeLength }>;
   unsnooze: Call<SnoozeTarget>;

@@ -4,7 +4,7 @@ export type SnoozeLength = 'hour' | 'tomorrow' | 'level-change';
 
 export interface SnoozeTarget {
   context: string;
-  /** A `findingKey`; without it, the whole cluster. */
+  /** A finding's `id`; without it, the whole cluster. */
   finding?: string;
 }
 

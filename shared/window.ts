@@ -1,8 +1,8 @@
 /** What the window and the menu are shown. Times are milliseconds on this machine's clock. */
-import type { Snooze } from './snooze.ts';
 import type { ClusterState, KubeconfigState } from './fleet.ts';
 import type { CheckId, CheckResult, NodeRow, Status } from './health.ts';
 import type { Settings } from './settings.ts';
+import type { Snooze } from './snooze.ts';
 
 export type IconState = 'critical' | 'degraded' | 'unknown' | 'progressing' | 'healthy' | 'none';
 
@@ -17,14 +17,15 @@ export interface TimelineEntry extends StatusSpan {
   summary: string;
 }
 
-export interface ClusterSummary extends Omit<ClusterState, 'checks' | 'lastSeen'> {
+export interface ClusterSummary extends Omit<ClusterState, 'checks'> {
   /** The alias, or the name with ARNs and GKE prefixes shortened; unique in the fleet. */
   label: string;
   /** Checks that are progressing or worse, worst first; the last known ones while sight is lost. */
-  failing: Pick<CheckResult, 'id' | 'status' | 'summary'>[];
-  lastSeen?: { at: number; status: Status; summary: string };
+  failing: Pick<CheckResult, 'id' | 'title' | 'status' | 'summary'>[];
   /** Unknown, and neither pinned, production, current nor recently connected. */
-  dormant: boolean;
+  unused: boolean;
+  /** The names of the objects that have findings, for the filter. */
+  affected: string[];
   snoozes: Snooze[];
   /** The last 24 hours, oldest first. */
   strip: StatusSpan[];
@@ -63,6 +64,8 @@ export interface Preferences {
   file: string;
   /** Why the file is not in force; edits are refused until it is mended. */
   problem?: string;
+  /** Every check, for choosing which to ignore. */
+  checks: Pick<CheckResult, 'id' | 'title'>[];
   launchAtLogin: boolean;
   /** Why the global shortcut could not be registered. */
   shortcutProblem?: string;

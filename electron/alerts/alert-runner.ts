@@ -1,11 +1,14 @@
-import type { FleetState } from '../../shared/fleet.ts';
-import type { Settings } from '../../shared/settings.ts';
-import { MINUTE } from '../../shared/time.ts';
-import type { AlertMemory } from '../../shared/snooze.ts';
 import type { Alert } from '../../shared/alerts.ts';
+import type { FleetState } from '../../shared/fleet.ts';
+import { InputError } from '../../shared/input-error.ts';
+import type { Settings } from '../../shared/settings.ts';
+import type { AlertMemory, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
+import { MINUTE } from '../../shared/time.ts';
+import { rankClusters, type RankedCluster } from '../fleet/ranking.ts';
+import { newSnooze, withoutSnooze } from '../fleet/snoozes.ts';
+import type { Clock } from '../system/clock.ts';
 import { remember } from './memory.ts';
 import { Planner } from './planner.ts';
-import { rankClusters, type RankedCluster } from '../fleet/ranking.ts';
 
 /** Snoozes end by the wall clock, which timers do not follow through sleep. */
 const LONGEST_REST_MS = MINUTE;
@@ -15,7 +18,7 @@ const OVERSLEPT_MS = 2 * MINUTE;
 export interface WatchedFleet {
   state(): FleetState;
   subscribe(listener: () => void): () => void;
-  recheck(): void;
+  pollAll(): void;
 }
 
 export interface MemoryStore {
@@ -24,6 +27,7 @@ export interface MemoryStore {
 }
 
 interface Options {
+  clock: Clock;
   fleet: WatchedFleet;
   settings: () => Settings;
   memory: MemoryStore;
@@ -77,7 +81,23 @@ export class AlertRunner {
     const dueAt = Math.min(plan?.dueAt ?? Infinity, ...remembered.snoozes.map(({ until = Infinity }) => until));
     if (dueAt - now < LONGEST_REST_MS) this.#lookAgainIn(dueAt - now);
     for (const alert of plan?.alerts ?? []) send(alert);
-    if (plan?.pollAll) fleet.recheck();
+    if (plan?.pollAll) fleet.pollAll();
+  }
+
+  snooze(target: SnoozeTarget, length: SnoozeLength): void {
+    const { fleet, memory, clock } = this.#options;
+    const cluster = fleet.state().clusters.find(({ context }) => context === target.context);
+    if (!cluster) throw new InputError(`There is no context "${target.context}".`);
+    const snooze = newSnooze(target, length, cluster, clock.wallTime());
+    this.#remember({ snoozes: [...withoutSnooze(memory.value.snoozes, target), snooze] });
+  }
+
+  unsnooze(target: SnoozeTarget): void {
+    this.#remember({ snoozes: withoutSnooze(this.#options.memory.value.snoozes, target) });
+  }
+
+  setPaused(paused: boolean): void {
+    this.#remember({ paused });
   }
 
   sleep(): void {
@@ -95,6 +115,12 @@ export class AlertRunner {
   close(): void {
     this.sleep();
     this.#unsubscribe();
+  }
+
+  #remember(change: Partial<AlertMemory>): void {
+    const { memory } = this.#options;
+    memory.save({ ...memory.value, ...change });
+    this.look();
   }
 
   #lookAgainIn(ms: number): void {

@@ -172,7 +172,7 @@ export class Incident {
     const visible = members.filter(({ cluster }) => cluster.status !== 'unknown');
     return (
       visible.length === 0 ||
-      members.some(({ cluster, dormant }) => isConnecting(cluster) && !dormant) ||
+      members.some(({ cluster, unused }) => isConnecting(cluster) && !unused) ||
       [...failed].some((id) => {
         const statuses = visible.map(({ cluster }) => cluster.checks.find((check) => check.id === id)?.status);
         return statuses.includes('progressing') || statuses.every((status) => status === 'unknown');

@@ -13,7 +13,7 @@ const WAKE_MS = 90 * SECOND;
 /** A poll's time-out, with some to spare. */
 const SILENCE_MS = 15 * SECOND;
 
-export interface Plan {
+export interface AlertPlan {
   alerts: Alert[];
   /** When to plan again if no snapshot comes first; `Infinity` at rest. */
   dueAt: number;
@@ -45,7 +45,7 @@ export class Planner {
     for (const incident of this.#incidents.values()) incident.restartTimers();
   }
 
-  plan(rankedClusters: readonly RankedCluster[], settings: Settings, clock: number): Plan {
+  plan(rankedClusters: readonly RankedCluster[], settings: Settings, clock: number): AlertPlan {
     const now = clock - this.#asleepMs;
     const heard = rankedClusters.filter(({ silent }) => !silent);
     const wasMoving = this.#moving();

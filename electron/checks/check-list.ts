@@ -17,23 +17,24 @@ import { systemApps } from './rules/system-apps.ts';
 import { systemPods } from './rules/system-pods.ts';
 import { workloads } from './rules/workloads.ts';
 
-export const CHECKS: Record<CheckId, Check> = {
-  'api.dns': apiDns,
-  'api.ready': apiReady,
-  'api.certificates': apiCertificates,
-  'api.extensions': apiExtensions,
-  'control-plane.nodes': controlPlaneNodes,
-  'control-plane.components': controlPlaneComponents,
-  'nodes.expected': nodesExpected,
-  'nodes.ready': nodesReady,
-  'nodes.schedulable': nodesSchedulable,
-  'nodes.groups': nodesGroups,
-  'system.pods': systemPods,
-  'system.apps': systemApps,
-  'pods.selected': podsSelected,
-  'machines.deployments': machinesDeployments,
-  'machines.scaling': machinesScaling,
+/** In the order in which they are shown, which runs from causes to effects. */
+export const CHECKS: readonly Check[] = [
+  apiDns,
+  apiReady,
+  apiCertificates,
+  apiExtensions,
+  controlPlaneNodes,
+  controlPlaneComponents,
+  nodesExpected,
+  nodesReady,
+  nodesSchedulable,
+  nodesGroups,
+  systemPods,
+  systemApps,
+  podsSelected,
+  machinesDeployments,
+  machinesScaling,
   workloads,
-};
+];
 
-export const CHECK_IDS = Object.keys(CHECKS) as CheckId[];
+export const CHECK_IDS: CheckId[] = CHECKS.map(({ id }) => id);

@@ -1,16 +1,16 @@
 /** What a cluster holds, as opposed to how it is. */
 import type { PresentState } from '../../shared/fleet.ts';
 import type { NodeRow } from '../../shared/health.ts';
-import { HOSTNAME_LABEL, ZONE_LABELS } from '../objects/node.ts';
+import { HOSTNAME_LABEL, ZONE_LABELS } from '../objects/kinds/nodes.ts';
+import { SYSTEM_NAMESPACE } from '../objects/metadata.ts';
 import type { Observation } from '../objects/observation.ts';
-import { SYSTEM_NAMESPACE } from '../objects/workload.ts';
-import { nodeProblems } from './facts/node-problems.ts';
-import { ipAddresses } from './facts/node-matching.ts';
-import { firstLabel, groupSizes, nodeFacts, type NodeState } from './facts/nodes.ts';
-import { APP_LABELS } from './facts/pod-state.ts';
-import { ownersIn } from './facts/scope.ts';
-import { byName, compareText } from './phrases.ts';
 import { checkContext } from './engine/check-context.ts';
+import { ipAddresses } from './facts/node-matching.ts';
+import { nodeProblems } from './facts/node-problems.ts';
+import { firstLabel, groupSizes, nodeFacts, type NodeState } from './facts/nodes.ts';
+import { ownersIn } from './facts/owners.ts';
+import { APP_LABELS } from './facts/pod-state.ts';
+import { byName, compareText } from './phrases.ts';
 
 function stateWord(state: NodeState): NodeRow['state'] {
   if (!state.ready) return state.joining ? 'joining' : state.inTransit ? 'leaving' : 'not-ready';

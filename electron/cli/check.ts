@@ -2,7 +2,8 @@ import { severity } from '../../shared/health.ts';
 import { EXIT, exitCodeFor } from './exit-code.ts';
 import type { Flags } from './options.ts';
 import { print, printJson } from './terminal.ts';
-import { reportOf, verdictText } from './verdict-text.ts';
+import { reportOf } from './verdict-json.ts';
+import { verdictText } from './verdict-text.ts';
 import { obtainVerdicts } from './verdicts.ts';
 
 export async function check(flags: Flags): Promise<number> {

@@ -4,11 +4,15 @@ export const EXIT = { healthy: 0, unhealthy: 1, badInput: 2, unknown: 3 } as con
 
 export type Judged = Pick<
   ClusterState,
-  'context' | 'current' | 'connection' | 'status' | 'partial' | 'summary' | 'checks'
+  'context' | 'current' | 'connection' | 'status' | 'partial' | 'summary' | 'checks' | 'unread'
 >;
 
-function isUnseen({ status, checks }: Judged): boolean {
-  return status === 'unknown' || checks.some((check) => check.id === 'nodes.ready' && check.status === 'unknown');
+function isUnseen({ status, checks, unread }: Judged): boolean {
+  return (
+    unread === true ||
+    status === 'unknown' ||
+    checks.some((check) => check.id === 'nodes.ready' && check.status === 'unknown')
+  );
 }
 
 /** A context that was turned off counts only if there is no other, or `--all` could never succeed. */

@@ -2,6 +2,7 @@ import { Argument, Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { InputError } from '../../shared/input-error.ts';
 import { messageOf } from '../../shared/wording.ts';
+import { errorCode, fileErrorText } from '../system/text-file.ts';
 import { completions, completionScript, SHELLS, type Shell } from './completion.ts';
 import { EXIT } from './exit-code.ts';
 import { OPTIONS, type Flags } from './options.ts';
@@ -86,7 +87,7 @@ function describe(exit: (code: number) => void): Command {
 
   command('cluster-role', 'print the read-only ClusterRole that every check needs', [], {
     'masthead cluster-role | kubectl apply -f -': 'create it; then bind it to your user',
-  }).action(async () => print((await import('../objects/cluster-role.ts')).clusterRole()));
+  }).action(async () => print((await import('../checks/engine/cluster-role.ts')).clusterRole()));
 
   command('completion', 'print the script that completes commands and context names', [], {
     'source <(masthead completion bash)': 'in ~/.bashrc',
@@ -110,8 +111,13 @@ export async function runCommandLine(words: string[]): Promise<void> {
     process.exit(EXIT.badInput);
   };
   process.on('uncaughtException', crash);
-  // A reader such as `head` may leave early.
-  process.stdout.on('error', () => process.exit(code));
+  const finish = (error?: Error | null): never => {
+    // A reader such as `head` may leave early. Any other failed write means that the output is incomplete.
+    if (error && errorCode(error) !== 'EPIPE')
+      crash(new InputError(`The output cannot be written: ${fileErrorText(error)}`));
+    return process.exit(code);
+  };
+  process.stdout.on('error', finish);
   // Exiting runs the handlers that kill plugins; dying of the signal would not.
   for (const [signal, number] of [
     ['SIGHUP', 1],
@@ -126,5 +132,5 @@ export async function runCommandLine(words: string[]): Promise<void> {
     else code = error.exitCode === 0 ? EXIT.healthy : EXIT.badInput;
   }
   // Sockets and timers are still open, and closing them one by one would only delay the exit.
-  process.stdout.write('', () => process.exit(code));
+  process.stdout.write('', (error) => finish(process.stdout.errored ?? error));
 }

@@ -1,4 +1,4 @@
-import { severity, type CheckResult, type CheckStatus, type ClusterReport, type Finding } from '../../shared/health.ts';
+import { severity, type CheckResult, type CheckStatus, type Finding } from '../../shared/health.ts';
 import { counted } from '../../shared/wording.ts';
 import type { Judged } from './exit-code.ts';
 import { styled, type Style } from './terminal.ts';
@@ -14,12 +14,6 @@ const MARKS: Record<CheckStatus, [mark: string, style: Style]> = {
   skipped: ['-', 'dim'],
 };
 
-/** Only the public fields, in their documented order. */
-export function reportOf({ context, current, status, partial, summary, connection, checks }: Judged): ClusterReport {
-  const { state, message, reason } = connection;
-  return { context, current, status, partial, summary, connection: { state, message, reason }, checks };
-}
-
 export function headline({ context, status, partial, summary, connection }: Judged): string {
   const [mark, style] = MARKS[status];
   const word = status === 'unknown' && connection.state !== 'connected' ? connection.state : status;
@@ -27,9 +21,10 @@ export function headline({ context, status, partial, summary, connection }: Judg
   return `${styled(style, mark)} ${styled('bold', context)}  ${styled(style, word + note)}  ${styled(undefined, summary)}`;
 }
 
-function findingLines({ level, kind, namespace, name, message, since, command }: Finding): string[] {
+function findingLines({ level, kind, namespace, name, message, since, lastSeen, command }: Finding): string[] {
   const subject = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
-  const when = since ? styled('dim', ` (since ${since})`) : '';
+  const times = [since && `since ${since}`, lastSeen && `last seen ${lastSeen}`].filter(Boolean).join(', ');
+  const when = times && styled('dim', ` (${times})`);
   const what = `      ${styled(level === 'notice' ? 'dim' : 'bold', subject)}: ${styled(undefined, message)}${when}`;
   return level === 'notice' ? [what] : [what, `        ${styled('cyan', command)}`];
 }

@@ -25,7 +25,8 @@ async function fromDump(sources: string[], { context: names = [], at }: Flags, s
   // Saved objects are judged in full, however the live cluster of that name is monitored.
   const own = { ...settingsFor(settings, context), monitor: 'full' as const };
   const observation = await observeDump(sources, { settings: own, context: names[0], at });
-  const cluster = { context, current: false, connection: observation.connection, ...judge(observation).verdict };
+  const { verdict, unread } = judge(observation);
+  const cluster = { context, current: false, connection: observation.connection, ...verdict, unread };
   return { clusters: [cluster], nodes: () => nodeRows(observation), incomplete: false };
 }
 

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ClusterState } from '../../shared/fleet.ts';
 import { severity } from '../../shared/health.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { duration, SECOND } from '../../shared/time.ts';
@@ -13,11 +12,6 @@ import { complain } from './terminal.ts';
 const INTERVALS_SECONDS = [1, 2, 4, 8, 15];
 const POLLS_A_STEP = 3;
 
-/** A check that is merely unread may still turn out broken. Only a refusal is as good as it will get. */
-function isDone(cluster: ClusterState): boolean {
-  return exitCodeFor([cluster]) === EXIT.healthy && !cluster.behind;
-}
-
 function awaited({ context, summary, checks, connection }: Judged): string {
   const failing = checks.filter(
     ({ status }) => connection.state === 'connected' && severity(status) > severity('healthy'),
@@ -30,7 +24,7 @@ export async function waitUntilHealthy(fleet: FleetSource, settings: Settings, m
   const started = performance.now();
   let told = new Set<string>();
   const healthy = until(fleet, ({ clusters }) => {
-    const open = watchedOf(clusters).filter((cluster) => !isDone(cluster));
+    const open = watchedOf(clusters).filter((cluster) => exitCodeFor([cluster]) !== EXIT.healthy);
     const lines = open.filter(({ connection }) => connection.state !== 'connecting').map(awaited);
     for (const line of lines)
       if (!told.has(line)) complain(`[${duration(performance.now() - started)}] waiting for ${line}`);

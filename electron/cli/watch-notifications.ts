@@ -1,8 +1,9 @@
 import type { Settings } from '../../shared/settings.ts';
 import { EMPTY_ALERT_MEMORY } from '../../shared/snooze.ts';
 import { messageOf } from '../../shared/wording.ts';
-import { showThroughHelper } from '../notify/helper-notification.ts';
 import { AlertRunner, unsavedMemory, type WatchedFleet } from '../alerts/alert-runner.ts';
+import { showThroughHelper } from '../notify/helper-notification.ts';
+import { systemClock } from '../system/clock.ts';
 
 /** `masthead watch --notify`: the app's rules, without its snoozes. Returns the way to stop. */
 export function notifyOnChanges(
@@ -11,6 +12,7 @@ export function notifyOnChanges(
   report: (problem: string) => void,
 ): () => void {
   const runner = new AlertRunner({
+    clock: systemClock,
     fleet,
     settings,
     memory: unsavedMemory(EMPTY_ALERT_MEMORY),

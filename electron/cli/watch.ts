@@ -1,15 +1,16 @@
-import { timestamp } from '../../shared/time.ts';
 import type { ClusterState, FleetState } from '../../shared/fleet.ts';
 import { settingsFor, type Settings } from '../../shared/settings.ts';
+import { timestamp } from '../../shared/time.ts';
 import { openSettings } from './inputs.ts';
 import { openFleet } from './live.ts';
 import type { Flags } from './options.ts';
 import { complain, print, printJson, styled } from './terminal.ts';
-import { reportOf, verdictText } from './verdict-text.ts';
+import { reportOf } from './verdict-json.ts';
+import { verdictText } from './verdict-text.ts';
 
 /** Leaves out the counts of passing checks, and the lists that arrive one by one while it catches up. */
-function newsIn({ status, partial, summary, connection, checks, behind }: ClusterState): string {
-  const unseen = behind ? [] : checks.filter((check) => check.status === 'unknown');
+function newsIn({ status, partial, summary, connection, checks, unread }: ClusterState): string {
+  const unseen = unread ? [] : checks.filter((check) => check.status === 'unknown');
   return JSON.stringify([status, partial, summary, connection, unseen, checks.flatMap(({ findings }) => findings)]);
 }
 

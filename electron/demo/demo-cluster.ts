@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ClusterState, WarningEvent } from '../../shared/fleet.ts';
+import type { ClusterState, LastSeen, WarningEvent } from '../../shared/fleet.ts';
 import type { Connection } from '../../shared/health.ts';
 import { settingsFor, type Settings } from '../../shared/settings.ts';
 import { DAY, timestamp } from '../../shared/time.ts';
 import { judge } from '../checks/engine/judge.ts';
-import { noObjects } from '../objects/cluster-objects.ts';
 import type { Observation } from '../objects/observation.ts';
+import { completeStore } from '../objects/store.ts';
 import { ROUND, type Episode, type SampleCluster } from './sample-fleet.ts';
-import { sampleObjects } from './sample-objects.ts';
+import { sampleObjects, storeOf, type SampleObjects } from './sample-objects.ts';
 
 const CONNECTED: Connection = { state: 'connected', message: '' };
 
@@ -36,15 +36,16 @@ function episodesAt({ episodes = [] }: SampleCluster, { startedAt, now }: Moment
     .map(({ failure, from, until }) => ({ failure, from: from + (until === undefined ? startedAt : now - elapsed) }));
 }
 
+function objectsAt(sample: SampleCluster, moment: Moment): SampleObjects {
+  return episodesAt(sample, moment).reduce(
+    (objects, { failure, from }) => failure.strike(objects, from),
+    sampleObjects(sample.layout, moment.startedAt),
+  );
+}
+
 export function observe(sample: SampleCluster, moment: Moment, connection = connectionOf(sample, moment)): Observation {
   const { startedAt, now } = moment;
-  const objects =
-    connection.state === 'connected'
-      ? episodesAt(sample, moment).reduce(
-          (so, { failure, from }) => failure.strike(so, from),
-          sampleObjects(sample.layout, startedAt),
-        )
-      : noObjects();
+  const objects = connection.state === 'connected' ? storeOf(objectsAt(sample, moment)) : completeStore([]);
   return {
     now,
     connection,
@@ -57,6 +58,11 @@ export function observe(sample: SampleCluster, moment: Moment, connection = conn
       serverCertificate: { from: startedAt - 41 * DAY, to: startedAt + 324 * DAY },
     },
   };
+}
+
+function lastSeenOf(sample: SampleCluster, moment: Moment, at: number): LastSeen {
+  const { status, summary } = judge(observe(sample, moment, CONNECTED)).verdict;
+  return { status, summary, at };
 }
 
 /** Gives `before` itself if nothing has changed. */
@@ -72,7 +78,7 @@ export function stateOf(sample: SampleCluster, moment: Moment, before?: ClusterS
       : lostAt !== undefined &&
         connection.state !== 'paused' && {
           seenAt: lostAt,
-          lastSeen: { ...judge(observe(sample, moment, CONNECTED)).verdict, at: lostAt },
+          lastSeen: lastSeenOf(sample, moment, lostAt),
         };
   const remote = new URL(server).hostname !== '127.0.0.1';
   const current = name === moment.current;
@@ -81,7 +87,7 @@ export function stateOf(sample: SampleCluster, moment: Moment, before?: ClusterS
 }
 
 export function eventsOf(sample: SampleCluster, moment: Moment, name: string): WarningEvent[] {
-  const { objects } = observe(sample, moment);
+  const objects = objectsAt(sample, moment);
   return episodesAt(sample, moment)
     .flatMap(({ failure }) => failure.events?.(objects, name) ?? [])
     .map((event) => ({ ...event, lastSeen: timestamp(moment.now) }));

@@ -1,4 +1,5 @@
 import type { FleetState } from '../../shared/fleet.ts';
+import { findingIn } from '../../shared/health.ts';
 import { InputError } from '../../shared/input-error.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { SECOND } from '../../shared/time.ts';
@@ -56,10 +57,13 @@ export function startDemoFleet(settings: Settings): FleetSource {
       const sample = sampleNamed(context);
       return sample ? presentState(observe(sample, moment)) : { controlPlane: 0, apps: [], nodes: [], groups: {} };
     },
-    warningEvents(context, { name }) {
+    warningEvents(context, findingId) {
       const sample = sampleNamed(context);
-      return Promise.resolve(sample ? eventsOf(sample, moment, name) : []);
+      const cluster = state.clusters.find((each) => each.context === context);
+      const finding = cluster && findingIn(cluster, findingId);
+      return Promise.resolve(sample && finding ? eventsOf(sample, moment, finding.name) : []);
     },
+    pollAll: () => update(),
     recheck: () => update(),
     connect: (group) => update({ signedIn: new Set([...moment.signedIn, group]) }),
     use(context) {

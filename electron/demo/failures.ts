@@ -1,14 +1,15 @@
-/** What can befall a demo cluster. Each changes objects, and leaves it to the checks to find out. */
+/** The failures of the demo's clusters. Each changes objects, and leaves it to the checks to find out. */
 import type { WarningEvent } from '../../shared/fleet.ts';
-import type { ClusterObjects } from '../objects/cluster-objects.ts';
-import type { Node } from '../objects/node.ts';
-import type { Pod } from '../objects/pod.ts';
-import { condition } from './sample-objects.ts';
+import { API_SERVICES } from '../objects/kinds/api-services.ts';
+import { LEADER_LEASES } from '../objects/kinds/leases.ts';
+import { NODES, type Node } from '../objects/kinds/nodes.ts';
+import type { Pod } from '../objects/kinds/pods.ts';
+import { condition, type SampleObjects } from './sample-objects.ts';
 
 export interface DemoFailure {
-  strike(objects: ClusterObjects, since: number): ClusterObjects;
+  strike(objects: SampleObjects, since: number): SampleObjects;
   /** The warning events of an object that it struck, by the name of the node or the workload. */
-  events?(objects: ClusterObjects, name: string): Omit<WarningEvent, 'lastSeen'>[];
+  events?(objects: SampleObjects, name: string): Omit<WarningEvent, 'lastSeen'>[];
 }
 
 type Warning = [reason: string, message: string, count: number];
@@ -19,7 +20,7 @@ function asEvents(warnings: Warning[]): Omit<WarningEvent, 'lastSeen'>[] {
 
 /** `places` count back from the last node, which is 1. */
 function toNodes(places: number[], change: (since: number) => Partial<Node>, ...warnings: Warning[]): DemoFailure {
-  const struck = ({ nodes }: ClusterObjects): (Node | undefined)[] => places.map((place) => nodes.at(-place));
+  const struck = ({ nodes }: SampleObjects): (Node | undefined)[] => places.map((place) => nodes.at(-place));
   return {
     strike(objects, since) {
       const targets = struck(objects);
@@ -130,10 +131,6 @@ export const schedulerDies: DemoFailure = {
 export const mayOnlyView: DemoFailure = {
   strike: (objects) => ({
     ...objects,
-    gaps: (['nodes', 'leases', 'apiServices'] as const).map((kind) => ({
-      kind,
-      cause: 'forbidden',
-      message: `Not permitted to list ${kind.toLowerCase()}`,
-    })),
+    forbidden: [NODES, LEADER_LEASES, API_SERVICES],
   }),
 };

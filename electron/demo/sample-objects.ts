@@ -1,13 +1,15 @@
 /** Healthy objects, already trimmed, from which the demo's clusters are made. */
 import { DAY } from '../../shared/time.ts';
-import { noObjects, type ClusterObjects } from '../objects/cluster-objects.ts';
 import type { Labels } from '../objects/codec.ts';
-import { apiService } from '../objects/control-plane.ts';
-import { KINDS } from '../objects/kinds.ts';
-import type { Condition } from '../objects/metadata.ts';
-import { HOSTNAME_LABEL, node, ROLE_PREFIX, type Node } from '../objects/node.ts';
-import { pod, type Pod } from '../objects/pod.ts';
-import { daemonSet, replicated, SYSTEM_NAMESPACE } from '../objects/workload.ts';
+import { forbidden } from '../objects/gap.ts';
+import type { Kind, ObjectOf } from '../objects/kind.ts';
+import { API_SERVICES } from '../objects/kinds/api-services.ts';
+import { ELECTED_COMPONENTS, LEADER_LEASES, type Lease } from '../objects/kinds/leases.ts';
+import { HOSTNAME_LABEL, NODES, ROLE_PREFIX, type Node } from '../objects/kinds/nodes.ts';
+import { PODS, type Pod } from '../objects/kinds/pods.ts';
+import { DAEMON_SETS, DEPLOYMENTS, type DaemonSet, type Replicated } from '../objects/kinds/workloads.ts';
+import { SYSTEM_NAMESPACE, type Condition } from '../objects/metadata.ts';
+import { completeStore, type ObjectStore } from '../objects/store.ts';
 
 const AGE = 41 * DAY;
 const STATIC_PODS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'];
@@ -26,6 +28,28 @@ export interface Layout {
   networkPlugin: string;
   /** The user's own Deployments, as `namespace/name`, with their replicas. */
   apps?: Record<string, number>;
+}
+
+export interface SampleObjects {
+  nodes: Node[];
+  pods: Pod[];
+  deployments: Replicated[];
+  daemonSets: DaemonSet[];
+  leases: Lease[];
+  apiServices: ObjectOf<typeof API_SERVICES>[];
+  forbidden: Kind[];
+}
+
+export function storeOf(objects: SampleObjects): ObjectStore {
+  return completeStore([
+    { kind: NODES, objects: objects.nodes },
+    { kind: PODS, objects: objects.pods },
+    { kind: DEPLOYMENTS, objects: objects.deployments },
+    { kind: DAEMON_SETS, objects: objects.daemonSets },
+    { kind: LEADER_LEASES, objects: objects.leases },
+    { kind: API_SERVICES, objects: objects.apiServices },
+    ...objects.forbidden.map((kind) => ({ kind, objects: [], gap: forbidden({ kind }) })),
+  ]);
 }
 
 /** Letters that look random but are always the same for one `seed`. */
@@ -52,7 +76,7 @@ function sampleNodes(
       const name = nodeName({ pool, number: index + 1, address });
       const role: Labels = pool === 'cp' ? { [CONTROL_PLANE_LABEL]: '' } : { [poolLabel]: pool };
       return {
-        ...node.empty,
+        ...NODES.codec.empty,
         name,
         createdAt,
         version,
@@ -64,13 +88,13 @@ function sampleNodes(
   );
 }
 
-export function sampleObjects(layout: Layout, now: number): ClusterObjects {
+export function sampleObjects(layout: Layout, now: number): SampleObjects {
   const createdAt = now - AGE;
   const nodes = sampleNodes(layout, createdAt);
   const workers = nodes.filter(({ labels }) => !(CONTROL_PLANE_LABEL in labels));
   const conditions = [condition('Ready', 'True', createdAt)];
   const readyPod = (namespace: string, name: string, app: string, owner: [string, string], host?: Node): Pod => ({
-    ...pod.empty,
+    ...PODS.codec.empty,
     name,
     namespace,
     createdAt,
@@ -83,13 +107,22 @@ export function sampleObjects(layout: Layout, now: number): ClusterObjects {
 
   const daemonSets = ['kube-proxy', layout.networkPlugin].map((name) => {
     const counts = { desired: nodes.length, existing: nodes.length, ready: nodes.length, available: nodes.length };
-    return { ...daemonSet.empty, ...counts, name, namespace: SYSTEM_NAMESPACE, createdAt };
+    return { ...DAEMON_SETS.codec.empty, ...counts, name, namespace: SYSTEM_NAMESPACE, createdAt };
   });
   const apps = { 'kube-system/coredns': 2, 'kube-system/metrics-server': 1, ...layout.apps };
   const deployments = Object.entries(apps).map(([path, desired]) => {
     const [namespace = '', name = ''] = path.split('/');
     const labels = { 'k8s-app': name === 'coredns' ? 'kube-dns' : name };
-    return { ...replicated.empty, name, namespace, createdAt, labels, desired, existing: desired, ready: desired };
+    return {
+      ...DEPLOYMENTS.codec.empty,
+      name,
+      namespace,
+      createdAt,
+      labels,
+      desired,
+      existing: desired,
+      ready: desired,
+    };
   });
 
   const pods = [
@@ -110,19 +143,19 @@ export function sampleObjects(layout: Layout, now: number): ClusterObjects {
       ),
   ];
   const metrics = {
-    ...apiService.empty,
+    ...API_SERVICES.codec.empty,
     name: 'v1beta1.metrics.k8s.io',
     service: 'metrics-server',
     serviceNamespace: SYSTEM_NAMESPACE,
     conditions: [condition('Available', 'True', createdAt)],
   };
-  const leases = KINDS.leases.names.map((name) => ({
-    ...KINDS.leases.codec.empty,
+  const leases = ELECTED_COMPONENTS.map((name) => ({
+    ...LEADER_LEASES.codec.empty,
     name,
     namespace: SYSTEM_NAMESPACE,
     holder: `leader_${suffix(name, 8)}`,
     renewedAt: now,
     observedAt: now,
   }));
-  return { ...noObjects(), nodes, pods, deployments, daemonSets, leases, apiServices: [metrics] };
+  return { nodes, pods, deployments, daemonSets, leases, apiServices: [metrics], forbidden: [] };
 }

@@ -1,13 +1,12 @@
+import type { Alert } from '../../shared/alerts.ts';
 import type { ClusterState } from '../../shared/fleet.ts';
 import { InputError } from '../../shared/input-error.ts';
 import { MINUTE } from '../../shared/time.ts';
 import type { ClusterDetail, Overview } from '../../shared/window.ts';
-import type { AlertMemory, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
-import type { Alert } from '../../shared/alerts.ts';
-import { newSnooze, withoutSnooze } from '../fleet/snoozes.ts';
-import { iconState, worstFirst, type RankedCluster } from '../fleet/ranking.ts';
 import { AlertRunner } from '../alerts/alert-runner.ts';
-import { knownChecks, summaryLine, type Situation } from '../views/overview.ts';
+import { iconState, worstFirst, type RankedCluster } from '../fleet/ranking.ts';
+import { systemClock } from '../system/clock.ts';
+import { summaryLine, type Situation } from '../views/overview.ts';
 import type { Sources } from './sources.ts';
 
 interface Listeners {
@@ -19,7 +18,7 @@ interface Listeners {
 /** One fleet with its settings, snoozes and history, from start until the demo is switched on or off. */
 export class AppState {
   readonly sources: Sources;
-  readonly #runner: AlertRunner;
+  readonly alerts: AlertRunner;
   readonly #stopWatchingSettings: () => void;
   #rankedClusters: RankedCluster[] = [];
   #switched: Overview['switched'];
@@ -27,7 +26,8 @@ export class AppState {
   constructor(sources: Sources, { changed, settingsChanged, alert }: Listeners) {
     const { fleet, store, memory, history } = sources;
     this.sources = sources;
-    this.#runner = new AlertRunner({
+    this.alerts = new AlertRunner({
+      clock: systemClock,
       fleet,
       memory,
       settings: () => store.settings,
@@ -46,7 +46,7 @@ export class AppState {
   }
 
   look(): void {
-    this.#runner.look();
+    this.alerts.look();
   }
 
   situation(noNetwork: boolean, warnings: string[]): Situation {
@@ -91,8 +91,8 @@ export class AppState {
       given = { cluster, at };
       return {
         context,
-        checks: knownChecks(cluster),
-        checksAsOf: cluster.lastSeen?.at,
+        checks: cluster.checks,
+        checksAsOf: cluster.connection.state === 'connected' ? undefined : cluster.lastSeen?.at,
         nodes: fleet.nodes(context),
         timeline: timeline(at),
       };
@@ -113,39 +113,25 @@ export class AppState {
     this.look();
   }
 
-  snooze(target: SnoozeTarget, length: SnoozeLength): void {
-    const snooze = newSnooze(target, length, this.ranked(target.context).cluster, Date.now());
-    this.remember({ snoozes: [...withoutSnooze(this.sources.memory.value.snoozes, target), snooze] });
-  }
-
-  unsnooze(target: SnoozeTarget): void {
-    this.remember({ snoozes: withoutSnooze(this.sources.memory.value.snoozes, target) });
-  }
-
-  remember(change: Partial<AlertMemory>): void {
-    this.sources.memory.save({ ...this.sources.memory.value, ...change });
-    this.look();
-  }
-
   /** The network also goes as the machine falls asleep, which must not start the polls again. */
   networkChanged(): void {
-    if (!this.#runner.asleep) this.sources.fleet.resume();
+    if (!this.alerts.asleep) this.sources.fleet.resume();
   }
 
   sleep(): void {
-    this.#runner.sleep();
+    this.alerts.sleep();
     this.sources.history.interrupt(Date.now());
     this.sources.fleet.suspend();
   }
 
   wake(): void {
     this.sources.fleet.resume();
-    this.#runner.wake();
+    this.alerts.wake();
   }
 
   close(): void {
     this.#stopWatchingSettings();
-    this.#runner.close();
+    this.alerts.close();
     this.sources.history.interrupt(Date.now());
     this.sources.fleet.close();
   }

@@ -1,5 +1,5 @@
-import { HOUR } from '../../shared/time.ts';
 import { withoutSecrets } from '../../shared/redact.ts';
+import { HOUR } from '../../shared/time.ts';
 import type { Log } from '../system/log.ts';
 
 const MOST_SHOWN = 5;

@@ -1,12 +1,12 @@
 import type { Settings, SettingsEdit } from '../../shared/settings.ts';
 import { EMPTY_ALERT_MEMORY } from '../../shared/snooze.ts';
-import { DEMO_CONTEXTS, startDemoFleet } from '../demo/demo-fleet.ts';
 import { unsavedMemory } from '../alerts/alert-runner.ts';
+import { DEMO_CONTEXTS, startDemoFleet } from '../demo/demo-fleet.ts';
+import { sampleDay } from '../demo/demo-history.ts';
 import { History } from '../history/history.ts';
-import type { Paths } from '../system/paths.ts';
 import { SettingsStore } from '../settings/store.ts';
 import { editSettings, parseSettings } from '../settings/text.ts';
-import { sampleDay } from '../demo/demo-history.ts';
+import type { Paths } from '../system/paths.ts';
 import type { SettingsSource, Sources } from './sources.ts';
 
 /** Settings that can be tried out, and are gone with the demo. */

@@ -1,13 +1,15 @@
 /** What the app runs on: the user's clusters and files, or the demo, which touches none of them. */
 import path from 'node:path';
 import type { Settings, SettingsEdit } from '../../shared/settings.ts';
-import type { FleetSource } from '../fleet/fleet-source.ts';
 import type { MemoryStore } from '../alerts/alert-runner.ts';
 import { openAlertMemory } from '../alerts/memory-file.ts';
+import type { FleetSource } from '../fleet/fleet-source.ts';
+import { openLastKnown } from '../fleet/last-known-file.ts';
 import { HistoryFiles } from '../history/files.ts';
 import { History } from '../history/history.ts';
-import type { Paths } from '../system/paths.ts';
 import { SettingsStore } from '../settings/store.ts';
+import { systemClock } from '../system/clock.ts';
+import type { Paths } from '../system/paths.ts';
 
 export interface SettingsSource {
   readonly settings: Settings;
@@ -31,6 +33,7 @@ export async function liveSources(paths: Paths, report: (problem: string) => voi
     SettingsStore.open(paths.settings),
     History.open(new HistoryFiles(path.join(paths.data, 'history'), report), Date.now()),
   ]);
-  const fleet = startLiveFleet({ settings: store.settings, environment, report });
+  const lastKnown = openLastKnown(paths.data, systemClock, report);
+  const fleet = startLiveFleet({ settings: store.settings, environment, report, lastKnown });
   return { fleet, store, history, memory: openAlertMemory(paths.data, report) };
 }

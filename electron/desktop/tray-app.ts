@@ -1,25 +1,26 @@
 import { app } from 'electron';
+import type { Alert } from '../../shared/alerts.ts';
 import type { ConnectionState } from '../../shared/health.ts';
 import { PROMPT_TITLE, signInPrompts } from '../../shared/sign-ins.ts';
 import type { Overview, Preferences } from '../../shared/window.ts';
 import { messageOf } from '../../shared/wording.ts';
-import type { Alert } from '../../shared/alerts.ts';
+import { CHECKS } from '../checks/check-list.ts';
 import { iconState, type RankedCluster } from '../fleet/ranking.ts';
+import { coalesce } from '../system/coalesce.ts';
 import { Log } from '../system/log.ts';
 import type { Paths } from '../system/paths.ts';
-import { AppWindow } from './window/app-window.ts';
-import { coalesce } from '../system/coalesce.ts';
-import { launchesAtLogin } from './os/login-item.ts';
 import type { MenuAction } from '../views/menu-entry.ts';
 import { menuModel } from '../views/menu-model.ts';
+import { overviewOf, type Situation } from '../views/overview.ts';
 import { AppState } from './app-state.ts';
+import { AppWarnings } from './app-warnings.ts';
+import { launchesAtLogin } from './os/login-item.ts';
 import { NetworkWatch } from './os/network-watch.ts';
 import { showAlert } from './os/notifier.ts';
-import { overviewOf, type Situation } from '../views/overview.ts';
 import { Shortcut } from './os/shortcut.ts';
 import { liveSources, type Sources } from './sources.ts';
 import type { TrayIcon } from './tray/tray-icon.ts';
-import { AppWarnings } from './app-warnings.ts';
+import { AppWindow } from './window/app-window.ts';
 import { WindowFeed } from './window/window-feed.ts';
 
 const MENU_REST_MS = 500;
@@ -92,6 +93,7 @@ export class TrayApp {
       settings,
       problem,
       file: this.paths.settings,
+      checks: CHECKS.map(({ id, title }) => ({ id, title })),
       launchAtLogin: launchesAtLogin(),
       shortcutProblem: this.#shortcut.problem,
       version: app.getVersion(),

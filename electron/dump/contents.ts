@@ -1,9 +1,8 @@
 /** Gathers the objects of a dump, trimmed as they come, with what else the dump gives away. */
 import { clipped } from '../../shared/wording.ts';
-import { noObjects, type ClusterObjects } from '../objects/cluster-objects.ts';
 import { at, isRecord, list, shape, text, time } from '../objects/codec.ts';
-import { KIND_NAMES, KINDS, type Kind, type KindName, type Named } from '../objects/kinds.ts';
-import { SYSTEM_NAMESPACE } from '../objects/workload.ts';
+import type { Kind, Named } from '../objects/kind.ts';
+import type { Listing } from '../objects/store.ts';
 import { errorIn, type Document } from './text-range.ts';
 
 interface Versioned {
@@ -12,10 +11,12 @@ interface Versioned {
 }
 
 export interface Contents {
+  /** The kinds to keep, by group and kind. */
+  kinds: Map<string, Kind[]>;
   /** By kind, then by namespace and name. */
-  objects: Map<KindName, Map<string, Versioned>>;
+  objects: Map<Kind, Map<string, Versioned>>;
   /** The kinds of which there is a typed list with no items, which says that the cluster has none. */
-  emptyLists: Set<KindName>;
+  emptyLists: Set<Kind>;
   groups: Set<string>;
   /** Those with an object of any kind. */
   namespaces: Set<string>;
@@ -28,8 +29,6 @@ interface TypeName {
   apiVersion: string;
   kind: string;
 }
-
-const KIND_BY_TYPE = new Map(KIND_NAMES.map((name) => [`${KINDS[name].group}/${KINDS[name].kind}`, name]));
 
 const conditionTimes = list(
   shape({
@@ -49,11 +48,20 @@ const anyObject = shape({
   conditions: at('status.conditions', conditionTimes),
 });
 
+const selfLink = shape({ link: at('metadata.selfLink', text) });
+const SELF_LINK = /^\/apis?\/((?:[^/]+\/)?v\d\w*)\/(?:namespaces\/[^/]+\/)?([a-z]+)$/;
+
 const discovery = shape({ groups: at('groups', list(shape({ name: at('name', text) }))) });
 
-export function noContents(): Contents {
+export function noContents(kinds: Kind[]): Contents {
+  const byType = new Map<string, Kind[]>();
+  for (const kind of kinds) {
+    const type = `${kind.group}/${kind.kind}`;
+    byType.set(type, [...(byType.get(type) ?? []), kind]);
+  }
   return {
-    objects: new Map(KIND_NAMES.map((name) => [name, new Map<string, Versioned>()])),
+    kinds: byType,
+    objects: new Map(kinds.map((kind) => [kind, new Map<string, Versioned>()])),
     emptyLists: new Set(),
     groups: new Set(),
     namespaces: new Set(),
@@ -68,8 +76,16 @@ function groupOf({ apiVersion }: TypeName): string {
   return group === 'extensions' ? 'apps' : group;
 }
 
-function kindOf(type: TypeName): KindName | undefined {
-  return KIND_BY_TYPE.get(`${groupOf(type)}/${type.kind}`);
+function kindsOfType({ kinds }: Contents, type: TypeName): Kind[] {
+  return kinds.get(`${groupOf(type)}/${type.kind}`) ?? [];
+}
+
+/** Before 1.14, `kubectl cluster-info dump` wrote lists with no `kind`. Their `selfLink` tells what they hold. */
+function typeBySelfLink({ objects }: Contents, value: Record<string, unknown>): TypeName | undefined {
+  const [, apiVersion, resource] = SELF_LINK.exec(selfLink.fromJson(value).link) ?? [];
+  if (!apiVersion || !resource || !('items' in value)) return undefined;
+  const known = [...objects.keys()].find((kind) => kind.resource === resource);
+  return { apiVersion, kind: `${known?.kind ?? resource}List` };
 }
 
 /** Gives what is wrong with `value`, if anything. */
@@ -87,14 +103,13 @@ function addObject(contents: Contents, value: Record<string, unknown>, type: Typ
     contents.changedAt = Math.max(contents.changedAt, transition, heartbeat, update, probe);
   }
 
-  const kind = kindOf(type);
-  if (!kind) return undefined;
-  const { names, codec }: Kind = KINDS[kind];
-  if (names && !(namespace === SYSTEM_NAMESPACE && names.includes(name))) return undefined;
-  const known = contents.objects.get(kind);
-  const key = `${namespace}/${name}`;
-  const entry = { object: codec.fromJson(value), version: Number(version) || 0 };
-  if (entry.version >= (known?.get(key)?.version ?? 0)) known?.set(key, entry);
+  for (const kind of kindsOfType(contents, type)) {
+    if (kind.names && !kind.names.includes(name)) continue;
+    const known = contents.objects.get(kind);
+    const key = `${namespace}/${name}`;
+    const entry = { object: kind.codec.fromJson(value), version: Number(version) || 0 };
+    if (entry.version >= (known?.get(key)?.version ?? 0)) known?.set(key, entry);
+  }
   return undefined;
 }
 
@@ -107,9 +122,10 @@ function addItems(contents: Contents, items: unknown[], itemType?: TypeName): st
 }
 
 /** The items of a typed list, as the API server sends it, take their type from the list. */
-function addValue(contents: Contents, value: unknown, implied?: TypeName): string | undefined {
+function addValue(contents: Contents, value: unknown, given?: TypeName): string | undefined {
   if (Array.isArray(value)) return addItems(contents, value);
   if (!isRecord(value)) return 'is not a Kubernetes object; save objects with kubectl get -o yaml or -o json';
+  const implied = given ?? (value.kind === undefined ? typeBySelfLink(contents, value) : undefined);
   const type = {
     apiVersion: text.fromJson(value.apiVersion) || (implied?.apiVersion ?? ''),
     kind: text.fromJson(value.kind) || (implied?.kind ?? ''),
@@ -131,8 +147,7 @@ function addValue(contents: Contents, value: unknown, implied?: TypeName): strin
   const items = value.items ?? [];
   if (!Array.isArray(items)) return 'has items that are not a list';
   const itemType = type.kind === 'List' ? undefined : { ...type, kind: type.kind.slice(0, -'List'.length) };
-  const kind = itemType && kindOf(itemType);
-  if (kind && items.length === 0) contents.emptyLists.add(kind);
+  if (itemType && items.length === 0) for (const kind of kindsOfType(contents, itemType)) contents.emptyLists.add(kind);
   return addItems(contents, items, itemType);
 }
 
@@ -141,7 +156,6 @@ export function addDocument(contents: Contents, { value, range }: Document): voi
   if (problem) throw errorIn(range, `the document ${problem}`);
 }
 
-export function objectsIn({ objects, groups }: Contents): ClusterObjects {
-  const lists = [...objects].map(([kind, known]) => [kind, [...known.values()].map(({ object }) => object)]);
-  return { ...noObjects(), ...(Object.fromEntries(lists) as Partial<ClusterObjects>), groups: [...groups] };
+export function listingsOf({ objects }: Contents): Listing[] {
+  return [...objects].map(([kind, known]) => ({ kind, objects: [...known.values()].map(({ object }) => object) }));
 }

@@ -1,8 +1,11 @@
 import { InputError } from '../../shared/input-error.ts';
 import type { ContextSettings } from '../../shared/settings.ts';
+import { CHECKS } from '../checks/check-list.ts';
+import { kindsOf } from '../checks/engine/plan.ts';
 import type { Observation } from '../objects/observation.ts';
+import { completeStore } from '../objects/store.ts';
 import { errorCode, MEGABYTE, readText } from '../system/text-file.ts';
-import { addDocument, noContents, objectsIn, type Contents } from './contents.ts';
+import { addDocument, listingsOf, noContents, type Contents } from './contents.ts';
 import { documentsIn } from './documents.ts';
 import { dumpFiles, STANDARD_INPUT } from './dump-files.ts';
 import { omissions } from './omissions.ts';
@@ -43,13 +46,16 @@ async function addFile(contents: Contents, file: string): Promise<void> {
 
 /** Reads saved objects as if they were a cluster. Throws an `InputError` that names the file and the place. */
 export async function observeDump(sources: string[], { settings, context, at }: DumpOptions): Promise<Observation> {
-  const contents = noContents();
+  const contents = noContents(kindsOf(CHECKS, settings));
   for (const source of new Set(sources)) {
     for (const file of await naming(source, () => dumpFiles(source))) await naming(file, () => addFile(contents, file));
   }
 
-  const found = objectsIn(contents);
-  const objects = { ...found, gaps: omissions(found, contents, settings) };
+  const listings = listingsOf(contents);
+  const objects = completeStore(
+    [...listings, ...omissions(contents, completeStore(listings), settings)],
+    contents.groups,
+  );
   return {
     now: at ?? (contents.changedAt || contents.createdAt || Date.now()),
     connection: { state: 'connected', message: '' },

@@ -1,35 +1,48 @@
 /** Tells what a partial dump has left out from what the cluster lacks. Any other absent kind is absent there. */
 import type { ContextSettings } from '../../shared/settings.ts';
-import type { ClusterObjects, Gap } from '../objects/cluster-objects.ts';
-import type { KindName, Named } from '../objects/kinds.ts';
-import { SYSTEM_NAMESPACE } from '../objects/workload.ts';
+import { planChecks } from '../checks/engine/plan.ts';
+import { WORKLOAD_KINDS } from '../checks/facts/owners.ts';
+import { loading } from '../objects/gap.ts';
+import type { Kind, Named, Selection } from '../objects/kind.ts';
+import { NODES } from '../objects/kinds/nodes.ts';
+import { PODS } from '../objects/kinds/pods.ts';
+import { DAEMON_SETS } from '../objects/kinds/workloads.ts';
+import { SYSTEM_NAMESPACE } from '../objects/metadata.ts';
+import { ObjectStore, type Listing, type ObjectReader } from '../objects/store.ts';
 import type { Contents } from './contents.ts';
 
-function omitted(kind: KindName, what: string, namespace?: string): Gap {
-  return { kind, namespace, cause: 'omitted', message: `The dump has no ${what}` };
+function omitted(selection: Selection, what: string): Listing {
+  return { ...selection, objects: [], gap: { cause: 'omitted', message: `The dump has no ${what}` } };
 }
 
 function namespacesOf(objects: readonly Named[]): Set<string> {
   return new Set(objects.map(({ namespace }) => namespace));
 }
 
-function omittedPods(objects: ClusterObjects, { emptyLists, namespaces }: Contents, settings: ContextSettings): Gap[] {
-  if (objects.pods.length === 0 && !emptyLists.has('pods')) return [omitted('pods', 'Pod and no PodList')];
-  const workloads = [...objects.deployments, ...objects.statefulSets, ...objects.daemonSets];
-  const withPods = namespacesOf(objects.pods);
+/** `needed` holds the namespaces whose pods the checks need whatever the cluster holds. */
+function omittedPods(objects: ObjectReader, { emptyLists, namespaces }: Contents, needed: string[]): Listing[] {
+  const workloads = WORKLOAD_KINDS.flatMap((kind) => objects.list(kind));
+  const withPods = namespacesOf(objects.list(PODS));
   const withWorkloads = namespacesOf(workloads);
   const reportingPods = namespacesOf(workloads.filter(({ existing, ready }) => existing > 0 || ready > 0));
-  const watched = [...settings.namespaces, ...(settings.expect.pods ?? []).map(({ namespace }) => namespace)];
   // kubectl shows one namespace unless told otherwise. With DaemonSets elsewhere, an empty kube-system is OpenShift's.
-  const missedSystem = !namespaces.has(SYSTEM_NAMESPACE) && !emptyLists.has('pods') && objects.daemonSets.length === 0;
+  const hasSystem = namespaces.has(SYSTEM_NAMESPACE) || emptyLists.has(PODS) || objects.list(DAEMON_SETS).length > 0;
 
-  const empty = [...watched, ...(missedSystem ? [SYSTEM_NAMESPACE] : [])].filter((it) => !withWorkloads.has(it));
+  const empty = needed.filter((name) => !withWorkloads.has(name) && !(name === SYSTEM_NAMESPACE && hasSystem));
   return [...new Set([...empty, ...reportingPods])]
     .filter((namespace) => !withPods.has(namespace))
-    .map((namespace) => omitted('pods', `pods of the namespace ${namespace}`, namespace));
+    .map((namespace) => omitted({ kind: PODS, namespace }, `pods of the namespace ${namespace}`));
 }
 
-export function omissions(objects: ClusterObjects, contents: Contents, settings: ContextSettings): Gap[] {
-  const noNodes = objects.nodes.length === 0 && !contents.emptyLists.has('nodes');
-  return [...(noNodes ? [omitted('nodes', 'Node and no NodeList')] : []), ...omittedPods(objects, contents, settings)];
+export function omissions(contents: Contents, objects: ObjectReader, settings: ContextSettings): Listing[] {
+  // No working cluster is without these, unless an empty list says so.
+  const missing = [NODES, PODS].filter(
+    (kind: Kind) => objects.list(kind).length === 0 && !contents.emptyLists.has(kind),
+  );
+  const wholeKinds = missing.map((kind) => omitted({ kind }, `${kind.kind} and no ${kind.kind}List`));
+  if (missing.includes(PODS)) return wholeKinds;
+  const nothingRead = new ObjectStore([], [], loading);
+  const { needed } = planChecks({ now: 0, objects: nothingRead, settings, kubectl: {} });
+  const namespaces = needed.flatMap(({ kind, namespace }) => (kind === PODS && namespace ? [namespace] : []));
+  return [...wholeKinds, ...omittedPods(objects, contents, namespaces)];
 }

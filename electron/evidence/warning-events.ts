@@ -1,54 +1,70 @@
+import type { CoreV1Event } from '@kubernetes/client-node';
 import type { WarningEvent } from '../../shared/fleet.ts';
-import type { Finding } from '../../shared/health.ts';
+import type { ObjectRef } from '../../shared/health.ts';
 import { timestamp } from '../../shared/time.ts';
-import { at, integer, shape, text, time } from '../objects/codec.ts';
 import type { ApiClient } from '../kube/api/api-client.ts';
-import { LIMITS } from '../kube/transport/limits.ts';
-import { readPage } from '../kube/api/list.ts';
+import { text } from '../objects/codec.ts';
+import { coreApi } from './core-api.ts';
 
-const MOST_READ = 1000;
+type CoreApi = ReturnType<typeof coreApi>;
+
+const PAGE_SIZE = 1000;
+const MOST_PAGES = 5;
 const MOST_SHOWN = 10;
-/** What a controller adds to its own name to name a ReplicaSet or a pod. Generated parts have no vowels. */
-const GENERATED_SUFFIX = /^(-[b-df-hj-np-tv-z\d]{1,10}){1,2}$/;
-const OWNERS = ['Deployment', 'DaemonSet', 'StatefulSet', 'Job'];
-
-const event = shape({
-  about: at('involvedObject.name', text),
-  reason: at('reason', text),
-  message: at('message', text),
-  count: at('count', integer),
-  seriesCount: at('series.count', integer),
-  seriesSeen: at('series.lastObservedTime', time),
-  lastSeen: at('lastTimestamp', time),
-  firstSeen: at('eventTime', time),
-});
 
 const escaped = (value: string): string => value.replace(/[\\,=]/g, '\\$&');
 
-/** The newest warnings about an object or, for a workload, about its pods too. */
+/** A Deployment's failure to create pods is reported on its ReplicaSet, which is named `DEPLOYMENT-HASH`. */
+function isAbout({ involvedObject: { kind, name = '' } }: CoreV1Event, ref: ObjectRef): boolean {
+  if (kind === 'ReplicaSet' && ref.kind === 'Deployment') return name.replace(/-[^-]+$/, '') === ref.name;
+  return kind === ref.kind && name === ref.name;
+}
+
+function fieldSelector([only, ...others]: ObjectRef[]): string {
+  if (!only || others.length > 0 || only.kind === 'Deployment') return 'type=Warning';
+  return `type=Warning,involvedObject.kind=${escaped(only.kind)},involvedObject.name=${escaped(only.name)}`;
+}
+
+async function eventsAbout(api: CoreApi, namespace: string, refs: ObjectRef[]): Promise<CoreV1Event[]> {
+  const query = { namespace, fieldSelector: fieldSelector(refs), limit: PAGE_SIZE };
+  const found: CoreV1Event[] = [];
+  let next: string | undefined;
+  for (let page = 0; page === 0 || (next && page < MOST_PAGES); page++) {
+    const { items, metadata } = await api.listNamespacedEvent({ ...query, _continue: next });
+    found.push(...items.filter((event) => refs.some((ref) => isAbout(event, ref))));
+    next = metadata?._continue;
+  }
+  return found;
+}
+
+function lastSeen({ series, lastTimestamp, eventTime }: CoreV1Event): number {
+  return new Date(series?.lastObservedTime ?? lastTimestamp ?? eventTime ?? 0).getTime() || 0;
+}
+
+/** The newest warnings about these objects. */
 export async function warningEvents(
   client: ApiClient,
-  { kind, namespace, name }: Pick<Finding, 'kind' | 'namespace' | 'name'>,
+  refs: ObjectRef[],
   signal: AbortSignal,
 ): Promise<WarningEvent[]> {
-  const owns = OWNERS.includes(kind);
-  const selector = `type=Warning${owns ? '' : `,involvedObject.kind=${escaped(kind)},involvedObject.name=${escaped(name)}`}`;
+  const api = coreApi(client, signal);
   // Events about objects that have no namespace are kept in `default`.
-  const path = `/api/v1/namespaces/${encodeURIComponent(namespace ?? 'default')}/events`;
-  const search = `?limit=${MOST_READ}&fieldSelector=${encodeURIComponent(selector)}`;
-  const { body } = await client.get(path + search, { signal, mostBytes: LIMITS.pageBytes });
-  return readPage(body)
-    .items.map((item) => item(event))
-    .filter(
-      ({ about }) => about === name || (about.startsWith(name) && GENERATED_SUFFIX.test(about.slice(name.length))),
-    )
-    .map((found) => ({ ...found, seen: found.seriesSeen ?? found.lastSeen ?? found.firstSeen }))
-    .sort((one, other) => (other.seen ?? 0) - (one.seen ?? 0))
+  const namespaceOf = ({ namespace = 'default' }: ObjectRef): string => namespace;
+  const lists = [...new Set(refs.map(namespaceOf))].map((namespace) =>
+    eventsAbout(
+      api,
+      namespace,
+      refs.filter((ref) => namespaceOf(ref) === namespace),
+    ),
+  );
+  return (await Promise.all(lists))
+    .flat()
+    .sort((one, other) => lastSeen(other) - lastSeen(one))
     .slice(0, MOST_SHOWN)
-    .map(({ reason, message, count, seriesCount, seen }) => ({
-      reason,
-      message,
-      count: seriesCount || count || 1,
-      lastSeen: seen === undefined ? undefined : timestamp(seen),
+    .map((event) => ({
+      reason: text.fromJson(event.reason),
+      message: text.fromJson(event.message),
+      count: event.series?.count || event.count || 1,
+      lastSeen: lastSeen(event) > 0 ? timestamp(lastSeen(event)) : undefined,
     }));
 }

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { digest } from '../kube/auth/consents.ts';
 import { ClusterClient, type ClientOptions } from '../kube/sync/cluster-client.ts';
 import type { Access } from '../kubeconfig/contexts.ts';
+import { sleep } from '../system/clock.ts';
 
 /** Dialling costs this process a few milliseconds, and the server next to nothing. */
 const DIAL_GAP_MS = 5;
@@ -9,43 +9,44 @@ const DIAL_GAP_MS = 5;
 const READ_GAP_MS = 60;
 const LONGEST_STAGGER_MS = 15_000;
 
-/** One session for each server and credentials, however many contexts name them. */
+/** One client for each server and credentials, however many contexts name them. */
 export class ClientPool {
-  readonly #host: ClientOptions;
-  readonly #sessions = new Map<string, ClusterClient>();
+  readonly #options: ClientOptions;
+  readonly #clients = new Map<string, ClusterClient>();
 
   #nextTurnAt = 0;
 
-  constructor(host: Omit<ClientOptions, 'turnToStart'>) {
-    this.#host = { ...host, turnToStart: () => this.#turnToStart() };
+  constructor(options: Omit<ClientOptions, 'turnToStart'>) {
+    this.#options = { ...options, turnToStart: () => this.#turnToStart() };
   }
 
   get all(): ClusterClient[] {
-    return [...this.#sessions.values()];
+    return [...this.#clients.values()];
   }
 
-  sessionFor(access: Access): ClusterClient {
+  clientFor(access: Access): ClusterClient {
     const key = digest(access);
-    const session = this.#sessions.get(key) ?? new ClusterClient(access, this.#host);
-    this.#sessions.set(key, session);
-    return session;
+    const client = this.#clients.get(key) ?? new ClusterClient(access, this.#options);
+    this.#clients.set(key, client);
+    return client;
   }
 
   closeUnread(): void {
-    for (const [key, session] of this.#sessions) if (!session.hasReaders && this.#sessions.delete(key)) session.close();
+    for (const [key, client] of this.#clients) if (!client.hasReaders && this.#clients.delete(key)) client.close();
   }
 
   /** Starts those that are not running, in this order. */
-  start(sessions: ClusterClient[]): void {
-    const waiting = [...new Set(sessions)].filter((session) => !session.started);
-    waiting.forEach((session, index) => session.start(index * DIAL_GAP_MS));
+  start(clients: ClusterClient[]): void {
+    const waiting = [...new Set(clients)].filter((client) => !client.poller.started);
+    waiting.forEach((client, index) => client.poller.start(index * DIAL_GAP_MS));
   }
 
   /** Only servers that have answered take a turn, so silent ones delay nobody. A single verdict is not spread out. */
   async #turnToStart(): Promise<void> {
-    if (this.#host.pace().once) return;
-    const waitMs = Math.max(0, this.#nextTurnAt - performance.now());
-    this.#nextTurnAt = performance.now() + waitMs + Math.min(READ_GAP_MS, LONGEST_STAGGER_MS / this.#sessions.size);
-    await sleep(waitMs);
+    if (this.#options.pace().once) return;
+    const { clock } = this.#options.network;
+    const waitMs = Math.max(0, this.#nextTurnAt - clock.now());
+    this.#nextTurnAt = clock.now() + waitMs + Math.min(READ_GAP_MS, LONGEST_STAGGER_MS / this.#clients.size);
+    await sleep(clock, waitMs);
   }
 }

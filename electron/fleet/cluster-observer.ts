@@ -1,125 +1,160 @@
 import type { Connection } from '../../shared/health.ts';
 import type { ContextSettings } from '../../shared/settings.ts';
 import type { KubectlTarget } from '../../shared/shell.ts';
-import type { Collection, Query } from '../kube/api/query.ts';
-import type { Reader, ClusterClient } from '../kube/sync/cluster-client.ts';
-import { noObjects } from '../objects/cluster-objects.ts';
+import { gapOf, planChecks, readsToMake, type Plan } from '../checks/engine/plan.ts';
+import { ClusterClient } from '../kube/sync/cluster-client.ts';
+import { isUnread, type Gap } from '../objects/gap.ts';
 import type { Observation } from '../objects/observation.ts';
-import { gather, unseen } from './gather.ts';
-import { DISCOVERED_KINDS, MACHINE_KINDS, planCluster, planMachines, type Known } from './plan.ts';
+import { ObjectStore } from '../objects/store.ts';
+import type { Clock } from '../system/clock.ts';
+import { ObjectSource } from './object-source.ts';
 
-/** A context to read from: its session, or why it has none. */
-export interface Source {
-  session: ClusterClient | Connection;
+/** A context to read from: its client, or why it has none. */
+export interface Target {
+  client: ClusterClient | Connection;
   kubectl: KubectlTarget;
 }
 
 export interface Assignment {
-  source: Source;
+  own: Target;
   namespace: string;
   settings: ContextSettings;
   /** With the `machines` setting, where the Machines are. */
-  machines?: Source;
+  paired?: Target;
+}
+
+export interface Observed {
+  observation: Observation;
+  plan: Plan;
+  /** Something that the checks need has been asked for, and has neither arrived nor failed. */
+  loading: boolean;
 }
 
 const READING: Connection = { state: 'connecting', message: 'Reading the cluster' };
 
-export function sessionOf(source: Source | undefined): ClusterClient | undefined {
-  return source && 'client' in source.session ? source.session : undefined;
+export function clientOf(target: Target | undefined): ClusterClient | undefined {
+  return target && target.client instanceof ClusterClient ? target.client : undefined;
 }
 
-function connectionOf({ session }: Source): Connection {
-  return 'client' in session ? session.connection : session;
+function connectionOf({ client }: Target): Connection {
+  return client instanceof ClusterClient ? client.connection : client;
 }
 
-/** Keeps one context's sessions reading what its checks need, and puts the result together. */
+function unreadable(gap: Gap): ObjectStore {
+  return new ObjectStore([], [], () => gap);
+}
+
+/** Keeps one context's clients reading what its checks need, and puts the result together. */
 export class ClusterObserver {
+  readonly #clock: Clock;
+  readonly #changed: () => void;
   #assignment: Assignment;
-  readonly #reader: Reader;
-  readonly #machineReader: Reader;
-  #collections: Collection[] = [];
+  #own: ObjectSource | undefined;
+  #paired: ObjectSource | undefined;
+  /** The first lists since connecting have all arrived or failed. */
   #settled = false;
+  #reassigned = false;
 
-  constructor(assignment: Assignment, changed: () => void) {
+  constructor(assignment: Assignment, clock: Clock, changed: () => void) {
+    this.#clock = clock;
+    this.#changed = changed;
     this.#assignment = assignment;
-    this.#reader = { namespace: 'default', changed };
-    this.#machineReader = { namespace: 'default', changed };
+    this.assign(assignment);
   }
 
   get assignment(): Assignment {
     return this.#assignment;
   }
 
-  /** When the oldest of the data was known to be current. */
   get seenAt(): number | undefined {
-    const polledAt = sessionOf(this.#assignment.source)?.polledAt;
-    return polledAt && Math.min(polledAt, ...this.#collections.map(({ readAt }) => readAt ?? Infinity));
+    return this.#own?.seenAt;
   }
 
   assign(assignment: Assignment): void {
-    const { source, machines, settings } = this.#assignment;
-    const moved = sessionOf(source) !== sessionOf(assignment.source);
-    if (moved) sessionOf(source)?.leave(this.#reader);
-    if (sessionOf(machines) !== sessionOf(assignment.machines)) sessionOf(machines)?.leave(this.#machineReader);
-    if (moved || settings.monitor !== assignment.settings.monitor) this.#settled = false;
+    const { own, paired, settings } = assignment;
+    if (this.#own?.client !== clientOf(own) || settings.monitor !== this.#assignment.settings.monitor) {
+      this.#settled = false;
+    }
     this.#assignment = assignment;
+    this.#reassigned = true;
+    this.#own = this.#sourceFor(own, this.#own, () => this.#assignment.namespace || 'default');
+    this.#paired = this.#sourceFor(paired, this.#paired, () => 'default');
   }
 
   close(): void {
-    sessionOf(this.#assignment.source)?.leave(this.#reader);
-    sessionOf(this.#assignment.machines)?.leave(this.#machineReader);
+    this.#own?.close();
+    this.#paired?.close();
   }
 
-  observe(): Observation {
-    const { source, settings, namespace } = this.#assignment;
-    const session = sessionOf(source);
-    const connection = connectionOf(source);
-    const paired = this.#observeMachines();
-    const given = { settings, namespace: namespace || undefined, kubectl: source.kubectl, paired };
-    if (!session) {
-      const unknown = { result: 'unknown', why: connection.message } as const;
-      return {
-        ...given,
-        now: Date.now(),
-        connection,
-        api: { lookup: unknown, readiness: unknown },
-        objects: noObjects(),
-      };
+  /** Reads what the checks need by now, and gives what has been read. */
+  sync(firstSeen: Observation['firstSeen']): Observed {
+    for (;;) {
+      const observation = { ...this.#snapshot(), firstSeen };
+      const plan = planChecks(observation);
+      const gaps = plan.needed.map((read) => gapOf(plan.cluster, read));
+      // What is needed depends on what has been read, so a failed read must not end the reading of anything else.
+      const keepOthers = !this.#reassigned && gaps.some(isUnread);
+      this.#reassigned = false;
+      const reads = readsToMake(plan);
+      const added = [
+        this.#own?.read(
+          reads.filter(({ paired }) => !paired),
+          keepOthers,
+        ),
+        this.#paired?.read(
+          reads.filter(({ paired }) => paired),
+          keepOthers,
+        ),
+      ];
+      if (added.includes(true)) continue;
+
+      const loading = gaps.some((gap) => gap?.cause === 'loading');
+      const connected = observation.connection.state === 'connected';
+      this.#settled = connected && (this.#settled || !loading);
+      // A verdict on half of the first lists would flicker; but a server that is not ready may never send them.
+      const waiting = connected && !this.#settled && observation.api?.readiness.result !== 'failing';
+      return { observation: waiting ? { ...observation, connection: READING } : observation, plan, loading };
     }
-
-    this.#reader.namespace = namespace || 'default';
-    this.#collections = read(session, this.#reader, (known) => planCluster(known, settings, this.#reader.namespace));
-    const objects = gather(this.#collections, session.discovery, settings.monitor === 'full' ? DISCOVERED_KINDS : []);
-    const { api } = session;
-    // A verdict on half of the first lists would flicker; but a server that is not ready may never send them.
-    const loading = [...objects.gaps, ...(paired?.objects.gaps ?? [])].some(({ cause }) => cause === 'loading');
-    const connected = connection.state === 'connected';
-    this.#settled = connected && (this.#settled || !loading);
-    const waiting = connected && !this.#settled && api.readiness.result !== 'failing';
-    return { ...given, now: session.client.now(), connection: waiting ? READING : connection, api, objects };
   }
 
-  #observeMachines(): Observation['paired'] {
-    const { machines, settings } = this.#assignment;
-    if (!machines || !settings.machines) return undefined;
-    const { namespace } = settings.machines;
-    const { kubectl } = machines;
-    const session = sessionOf(machines);
-    const collections = session && read(session, this.#machineReader, (known) => planMachines(known, namespace));
-    const { state, message } = connectionOf(machines);
-    if (collections && state === 'connected')
-      return { kubectl, objects: gather(collections, session.discovery, MACHINE_KINDS) };
-    const why = `The context ${kubectl.context ?? ''}, which holds the Machines, cannot be read. ${message}`;
-    return {
-      kubectl,
-      objects: { ...noObjects(), gaps: unseen(MACHINE_KINDS, state === 'connecting' ? 'loading' : 'stale', why) },
+  #sourceFor(
+    target: Target | undefined,
+    before: ObjectSource | undefined,
+    namespace: () => string,
+  ): ObjectSource | undefined {
+    const client = clientOf(target);
+    if (client === before?.client) return before;
+    before?.close();
+    return client && new ObjectSource(client, { namespace, changed: this.#changed });
+  }
+
+  #snapshot(): Observation {
+    const { own, settings, namespace } = this.#assignment;
+    const connection = connectionOf(own);
+    const given = {
+      connection,
+      settings,
+      namespace: namespace || undefined,
+      kubectl: own.kubectl,
+      paired: this.#pairedSnapshot(),
     };
+    if (this.#own) {
+      const { api, apiObservation } = this.#own.client;
+      return { ...given, now: api.now(), api: apiObservation, objects: this.#own.snapshot() };
+    }
+    const unknown = { result: 'unknown', why: connection.message } as const;
+    const objects = unreadable({ cause: 'omitted', message: connection.message });
+    return { ...given, now: this.#clock.wallTime(), api: { lookup: unknown, readiness: unknown }, objects };
   }
-}
 
-function read(session: ClusterClient, reader: Reader, plan: (known: Known) => Query[]): Collection[] {
-  return session.read(
-    reader,
-    plan({ groups: session.discovery.groups, collection: (query) => session.collection(query) }),
-  );
+  #pairedSnapshot(): Observation['paired'] {
+    const { paired } = this.#assignment;
+    if (!paired) return undefined;
+    const { kubectl } = paired;
+    const { state, message } = connectionOf(paired);
+    if (this.#paired && state === 'connected') return { kubectl, objects: this.#paired.snapshot() };
+    const cause = state === 'connecting' ? 'loading' : state === 'paused' ? 'omitted' : 'stale';
+    const why = `The context ${kubectl.context ?? ''}, which holds the Machines, cannot be read. ${message}`;
+    return { kubectl, objects: unreadable({ cause, message: why }) };
+  }
 }

@@ -1,5 +1,5 @@
 import type { FleetState, PresentState, WarningEvent } from '../../shared/fleet.ts';
-import type { Finding, NodeRow } from '../../shared/health.ts';
+import type { NodeRow } from '../../shared/health.ts';
 import type { Settings } from '../../shared/settings.ts';
 
 /** What the tray, the window and the CLI see of the engine. The live fleet and the demo both provide it. */
@@ -10,8 +10,10 @@ export interface FleetSource {
   configure(settings: Settings): void;
   nodes(context: string): NodeRow[];
   presentState(context: string): PresentState;
-  warningEvents(context: string, about: Pick<Finding, 'kind' | 'namespace' | 'name'>): Promise<WarningEvent[]>;
-  /** Polls now; without a context, all of them. */
+  warningEvents(context: string, findingId: string): Promise<WarningEvent[]>;
+  /** Polls every server now, and asks for nothing else. */
+  pollAll(): void;
+  /** Polls now, and asks again for whatever was refused or missing; without a context, for all of them. */
   recheck(context?: string): void;
   /** The user's click on "Connect" for every context in a sign-in group. */
   connect(group: string): void;

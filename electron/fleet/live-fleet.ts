@@ -1,20 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FleetState, PresentState, WarningEvent } from '../../shared/fleet.ts';
-import type { Finding, NodeRow } from '../../shared/health.ts';
+import { findingIn, type NodeRow } from '../../shared/health.ts';
 import { InputError } from '../../shared/input-error.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { SECOND } from '../../shared/time.ts';
 import { messageOf } from '../../shared/wording.ts';
 import { nodeRows, presentState } from '../checks/inventory.ts';
-import { warningEvents } from '../evidence/warning-events.ts';
+import { KubeconfigFeed } from '../kubeconfig/follow.ts';
 import { switchAndRemember } from '../kubeconfig/last-switch.ts';
 import { locate } from '../kubeconfig/locations.ts';
 import { clearLeftoverLocks } from '../kubeconfig/locks.ts';
-import type { Kubeconfig } from '../kubeconfig/reader.ts';
+import { kubeconfigState, type Kubeconfig } from '../kubeconfig/reader.ts';
+import { systemClock, type Clock, type Timer } from '../system/clock.ts';
 import type { ContextMonitor } from './context-monitor.ts';
 import type { FleetSource } from './fleet-source.ts';
-import { KubeconfigFeed } from '../kubeconfig/follow.ts';
-import { MonitorRegistry, sessionsOf, type Scope } from './monitor-registry.ts';
+import type { LastKnownStore } from './last-known.ts';
+import { MonitorRegistry, type Scope } from './monitor-registry.ts';
 
 /** New latencies and ages are worth one snapshot in this long, not one for each poll of each context. */
 const UNHURRIED_MS = 5 * SECOND;
@@ -25,24 +26,31 @@ export interface FleetOptions {
   /** Takes trouble of Masthead's own, such as a file that cannot be saved. */
   report: (problem: string) => void;
   scope?: Scope;
+  clock?: Clock;
+  /** Without it, every start knows nothing. */
+  lastKnown?: LastKnownStore;
   /** A kubeconfig that has been read already, and is not followed. */
   fixed?: Kubeconfig;
 }
 
 class LiveFleet implements FleetSource {
   readonly #report: (problem: string) => void;
+  readonly #clock: Clock;
+  readonly #lastKnown: LastKnownStore | undefined;
   readonly #listeners = new Set<(state: FleetState) => void>();
   #settings: Settings;
   #state: FleetState = { loaded: false, demo: false, clusters: [], kubeconfig: { searched: [], problems: [] } };
-  #monitors: MonitorRegistry | undefined;
+  #registry: MonitorRegistry | undefined;
   #feed: KubeconfigFeed | undefined;
   #kubeconfig: Kubeconfig | undefined;
-  #publishing: { timer: NodeJS.Timeout; urgent: boolean } | undefined;
+  #publishing: { timer: Timer; urgent: boolean } | undefined;
   #phase: 'awake' | 'asleep' | 'closed' = 'awake';
 
   constructor(options: FleetOptions) {
     this.#settings = options.settings;
     this.#report = options.report;
+    this.#clock = options.clock ?? systemClock;
+    this.#lastKnown = options.lastKnown;
     options.environment
       .then((environment) => this.#open(environment, options))
       .catch((error: unknown) => options.report(`Monitoring could not start: ${messageOf(error)}`));
@@ -63,11 +71,11 @@ class LiveFleet implements FleetSource {
     if (!isDeepStrictEqual(before.kubeconfigs, settings.kubeconfigs)) void this.#feed?.reload();
     if (this.#kubeconfig) this.#apply(this.#kubeconfig);
     if (before.intervalSeconds !== settings.intervalSeconds)
-      this.#monitors?.pool.all.forEach((session) => session.reschedule());
+      this.#registry?.pool.all.forEach((client) => client.poller.reschedule());
   }
 
   nodes(context: string): NodeRow[] {
-    const monitor = this.#monitors?.byContext.get(context);
+    const monitor = this.#registry?.byContext.get(context);
     return monitor ? nodeRows(monitor.observation) : [];
   }
 
@@ -77,29 +85,30 @@ class LiveFleet implements FleetSource {
     return presentState(observation);
   }
 
-  async warningEvents(context: string, about: Pick<Finding, 'kind' | 'namespace' | 'name'>): Promise<WarningEvent[]> {
+  async warningEvents(context: string, findingId: string): Promise<WarningEvent[]> {
     const monitor = this.#monitor(context);
-    const sessions = sessionsOf(monitor);
-    const session =
-      about.namespace === monitor.state.settings.machines?.namespace && /^(Machine|Kubeadm)/.test(about.kind)
-        ? sessions.at(-1)
-        : sessions[0];
-    if (session?.connection.state !== 'connected')
-      throw new InputError('Events cannot be read while the cluster is not connected.');
-    return warningEvents(session.client, about, new AbortController().signal).catch((error: unknown) => {
-      throw new InputError(`Events cannot be read: ${messageOf(error)}`);
+    const { evidence = [] } = findingIn(monitor.state, findingId) ?? {};
+    const client = evidence.some(({ paired }) => paired) ? monitor.pairedClient : monitor.client;
+    if (client?.connection.state !== 'connected') throw new InputError('There is no connection to the cluster.');
+    const { warningEvents } = await import('../evidence/warning-events.ts');
+    return warningEvents(client.api, evidence, new AbortController().signal).catch((error: unknown) => {
+      throw new InputError(messageOf(error));
     });
   }
 
+  pollAll(): void {
+    for (const client of this.#registry?.pool.all ?? []) client.poller.pollNow();
+  }
+
   recheck(context?: string): void {
-    const sessions = context === undefined ? this.#monitors?.pool.all : sessionsOf(this.#monitor(context));
-    for (const session of sessions ?? []) session.recheck();
+    const clients = context === undefined ? this.#registry?.pool.all : this.#monitor(context).clients;
+    for (const client of clients ?? []) client.recheck();
   }
 
   connect(group: string): void {
-    const waiting = this.#monitors?.pool.all.filter(({ connection }) => connection.signIn?.group === group) ?? [];
-    for (const session of waiting) session.allow();
-    for (const session of waiting) session.recheck();
+    const waiting = this.#registry?.pool.all.filter(({ connection }) => connection.signIn?.group === group) ?? [];
+    for (const client of waiting) client.allow();
+    for (const client of waiting) client.recheck();
   }
 
   async use(context: string): Promise<string | undefined> {
@@ -112,31 +121,34 @@ class LiveFleet implements FleetSource {
   suspend(): void {
     if (this.#phase !== 'awake') return;
     this.#phase = 'asleep';
-    for (const session of this.#monitors?.pool.all ?? []) session.suspend();
+    for (const client of this.#registry?.pool.all ?? []) client.suspend();
     // No timer may run before the machine sleeps, and on waking the old verdicts must not show.
-    for (const monitor of this.#monitors?.byContext.values() ?? []) monitor.update();
+    for (const monitor of this.#registry?.byContext.values() ?? []) monitor.update();
     this.#publish();
   }
 
   resume(): void {
     if (this.#phase === 'closed') return;
-    if (this.#phase === 'awake') for (const session of this.#monitors?.pool.all ?? []) session.reconnect();
+    if (this.#phase === 'awake') for (const client of this.#registry?.pool.all ?? []) client.reconnect();
     this.#phase = 'awake';
-    this.#monitors?.start();
+    this.#registry?.start();
   }
 
   close(): void {
     this.#phase = 'closed';
     this.#listeners.clear();
+    this.#lastKnown?.flush();
     this.#feed?.close();
-    this.#monitors?.close();
-    clearTimeout(this.#publishing?.timer);
+    this.#registry?.close();
+    this.#publishing?.timer.cancel();
   }
 
   async #open(environment: NodeJS.ProcessEnv, { scope = {}, fixed }: FleetOptions): Promise<void> {
     if (this.#phase === 'closed') return;
     const changed = (urgent: boolean): void => this.#publishSoon(urgent);
-    this.#monitors = new MonitorRegistry({
+    this.#registry = new MonitorRegistry({
+      clock: this.#clock,
+      lastKnown: this.#lastKnown,
       scope,
       environment,
       settings: () => this.#settings,
@@ -149,37 +161,38 @@ class LiveFleet implements FleetSource {
     }
     const locations = (): Kubeconfig['locations'] => locate(environment, this.#settings.kubeconfigs, scope.kubeconfig);
     clearLeftoverLocks(locations().merged);
-    this.#feed = new KubeconfigFeed(locations, (kubeconfig) => this.#apply(kubeconfig));
+    this.#feed = new KubeconfigFeed(locations, (kubeconfig) => this.#apply(kubeconfig), this.#clock);
     await this.#feed.reload();
   }
 
   #apply(kubeconfig: Kubeconfig): void {
     if (this.#phase === 'closed') return;
     this.#kubeconfig = kubeconfig;
-    this.#monitors?.reconcile(kubeconfig);
-    if (this.#phase === 'awake') this.#monitors?.start();
+    this.#registry?.reconcile(kubeconfig);
+    if (this.#phase === 'awake') this.#registry?.start();
     this.#publish();
   }
 
   #monitor(context: string): ContextMonitor {
-    const monitor = this.#monitors?.byContext.get(context);
+    const monitor = this.#registry?.byContext.get(context);
     if (!monitor) throw new InputError(`There is no context "${context}".`);
     return monitor;
   }
 
   #publishSoon(urgent: boolean): void {
     if (this.#phase === 'closed' || (this.#publishing && (this.#publishing.urgent || !urgent))) return;
-    clearTimeout(this.#publishing?.timer);
-    this.#publishing = { timer: setTimeout(() => this.#publish(), urgent ? 0 : UNHURRIED_MS), urgent };
+    this.#publishing?.timer.cancel();
+    this.#publishing = { timer: this.#clock.after(urgent ? 0 : UNHURRIED_MS, () => this.#publish()), urgent };
   }
 
   #publish(): void {
-    clearTimeout(this.#publishing?.timer);
+    this.#publishing?.timer.cancel();
     this.#publishing = undefined;
-    if (!this.#kubeconfig || !this.#monitors) return;
-    const { searched, problems } = this.#kubeconfig;
-    const clusters = [...this.#monitors.byContext.values()].map(({ state }) => state);
-    this.#state = { loaded: true, demo: false, clusters, kubeconfig: { searched, problems } };
+    if (!this.#kubeconfig || !this.#registry) return;
+    const monitors = [...this.#registry.byContext.values()];
+    const clusters = monitors.map(({ state }) => state);
+    this.#lastKnown?.update(() => new Map(monitors.map(({ state, lastKnown }) => [state.context, lastKnown])));
+    this.#state = { loaded: true, demo: false, clusters, kubeconfig: kubeconfigState(this.#kubeconfig) };
     for (const listener of this.#listeners) listener(this.#state);
   }
 }

@@ -1,17 +1,20 @@
 import type { Connection } from '../../shared/health.ts';
 import { settingsFor, type Settings } from '../../shared/settings.ts';
 import { SECOND } from '../../shared/time.ts';
-import { systemClock } from '../system/clock.ts';
 import { Keyring } from '../kube/auth/keyring.ts';
+import type { ClusterClient } from '../kube/sync/cluster-client.ts';
+import type { Network } from '../kube/transport/network.ts';
 import { bareHost, isLoopback } from '../kube/transport/proxy-choice.ts';
 import { systemResolver, type Resolver } from '../kube/transport/resolver.ts';
-import type { ClusterClient } from '../kube/sync/cluster-client.ts';
+import { socketTransport } from '../kube/transport/socket-transport.ts';
 import type { ContextEntry } from '../kubeconfig/contexts.ts';
 import type { Kubeconfig } from '../kubeconfig/reader.ts';
 import { exportLine } from '../kubeconfig/switch.ts';
-import { sessionOf, type Assignment, type Source } from './cluster-observer.ts';
-import { ContextMonitor, type ContextInfo, type MonitorOptions } from './context-monitor.ts';
+import type { Clock } from '../system/clock.ts';
 import { ClientPool } from './client-pool.ts';
+import type { Assignment, Target } from './cluster-observer.ts';
+import { ContextMonitor, type ContextInfo, type MonitorOptions } from './context-monitor.ts';
+import type { LastKnownStore } from './last-known.ts';
 
 const DEFAULT_TIMEOUT_MS = 10 * SECOND;
 const PAUSED: Connection = { state: 'paused', message: 'Monitoring is off for this context.' };
@@ -28,9 +31,13 @@ export interface Scope {
   /** Present on the command line. With `terminal`, plugins that were asked for may use it. */
   commandLine?: { terminal: boolean };
   resolver?: Resolver;
+  /** In place of real sockets. */
+  transportTo?: Network['transportTo'];
 }
 
 export interface RegistryOptions {
+  clock: Clock;
+  lastKnown?: LastKnownStore;
   scope: Scope;
   environment: NodeJS.ProcessEnv;
   settings: () => Settings;
@@ -57,38 +64,43 @@ function infoOf({ id, name, server, standaloneFile }: ContextEntry, current: str
 export class MonitorRegistry {
   byContext = new Map<string, ContextMonitor>();
   readonly pool: ClientPool;
-  readonly #host: RegistryOptions;
+  readonly #options: RegistryOptions;
   readonly #closed = new AbortController();
   readonly #allowed = new WeakSet<ClusterClient>();
 
-  constructor(host: RegistryOptions) {
-    this.#host = host;
-    const { environment, report, scope } = host;
+  constructor(options: RegistryOptions) {
+    this.#options = options;
+    const { clock, environment, report, scope } = options;
     const { timeoutMs = DEFAULT_TIMEOUT_MS, resolver = systemResolver, commandLine, once = false } = scope;
     const signal = this.#closed.signal;
-    const manners = {
+    const pluginRules = {
       terminal: commandLine?.terminal ?? false,
       rememberConsent: !commandLine,
       patient: Boolean(commandLine) && !once,
     };
+    const dialling = { clock, environment, resolver, timeoutMs };
+    const transportTo = scope.transportTo ?? ((server, cluster) => socketTransport(server, cluster, dialling));
     this.pool = new ClientPool({
-      network: { environment, resolver, timeoutMs },
-      keyring: new Keyring({ clock: systemClock, environment, pluginTimeoutMs: timeoutMs, signal, report, ...manners }),
-      pace: () => ({ intervalMs: host.settings().intervalSeconds * SECOND, once }),
+      network: { clock, timeoutMs, transportTo },
+      keyring: new Keyring({ clock, environment, pluginTimeoutMs: timeoutMs, signal, report, ...pluginRules }),
+      pace: () => ({ intervalMs: options.settings().intervalSeconds * SECOND, once }),
     });
   }
 
   reconcile({ contexts, current }: Kubeconfig): void {
-    const { scope, settings, changed } = this.#host;
+    const { scope, settings, changed, clock, lastKnown } = this.#options;
     const entries = new Map(contexts.map((entry) => [entry.id, entry]));
-    const host: MonitorOptions = { changed, notifications: () => settings().notifications };
+    const monitorOptions: MonitorOptions = { clock, changed, notifications: () => settings().notifications };
     const before = this.byContext;
     this.byContext = new Map();
     for (const entry of scope.contexts?.map((id) => entries.get(id) ?? missing(id)) ?? contexts) {
       const [info, assignment] = [infoOf(entry, current), this.#assignment(entry, entries)];
       const monitor = before.get(entry.id);
       monitor?.assign(info, assignment);
-      this.byContext.set(entry.id, monitor ?? new ContextMonitor(info, assignment, host));
+      this.byContext.set(
+        entry.id,
+        monitor ?? new ContextMonitor(info, assignment, monitorOptions, lastKnown?.get(entry.id)),
+      );
     }
     for (const [id, monitor] of before) if (!this.byContext.has(id)) monitor.close();
     this.pool.closeUnread();
@@ -98,7 +110,7 @@ export class MonitorRegistry {
   start(): void {
     const monitors = [...this.byContext.values()];
     const first = monitors.filter(({ state }) => state.current || state.settings.pinned);
-    this.pool.start([...first, ...monitors].flatMap(sessionsOf));
+    this.pool.start([...first, ...monitors].flatMap(({ clients }) => clients));
   }
 
   close(): void {
@@ -108,29 +120,24 @@ export class MonitorRegistry {
   }
 
   #assignment(entry: ContextEntry, entries: Map<string, ContextEntry>): Assignment {
-    const settings = settingsFor(this.#host.settings(), entry.id);
-    const { namespace } = entry;
-    if (settings.monitor === 'off') return { source: { session: PAUSED, kubectl: {} }, namespace, settings };
+    const settings = settingsFor(this.#options.settings(), entry.id);
     const pairedId =
       settings.monitor === 'full' && settings.machines ? (settings.machines.context ?? entry.id) : undefined;
-    const machines = pairedId === undefined ? undefined : this.#source(entries.get(pairedId) ?? missing(pairedId));
-    return { source: this.#source(entry), namespace, settings, machines };
+    const paired = pairedId === undefined ? undefined : this.#target(entries.get(pairedId) ?? missing(pairedId));
+    return { own: this.#target(entry), namespace: entry.namespace, settings, paired };
   }
 
-  #source(entry: ContextEntry): Source {
-    const { scope } = this.#host;
+  #target(entry: ContextEntry): Target {
+    const { scope, settings } = this.#options;
     const kubectl = { context: entry.name, kubeconfig: entry.standaloneFile ?? scope.kubeconfig };
+    if (settingsFor(settings(), entry.id).monitor === 'off') return { kubectl, client: PAUSED };
     if (!entry.access)
-      return { kubectl, session: { state: 'misconfigured', reason: 'BadEntry', message: entry.problem } };
-    const session = this.pool.sessionFor(entry.access);
-    if (scope.contexts?.includes(entry.id) && !this.#allowed.has(session)) {
-      this.#allowed.add(session);
-      session.allow();
+      return { kubectl, client: { state: 'misconfigured', reason: 'BadEntry', message: entry.problem } };
+    const client = this.pool.clientFor(entry.access);
+    if (scope.contexts?.includes(entry.id) && !this.#allowed.has(client)) {
+      this.#allowed.add(client);
+      client.allow();
     }
-    return { kubectl, session };
+    return { kubectl, client };
   }
-}
-
-export function sessionsOf({ observer: { assignment } }: ContextMonitor): ClusterClient[] {
-  return [assignment.source, assignment.machines].flatMap((source) => sessionOf(source) ?? []);
 }

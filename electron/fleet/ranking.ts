@@ -1,10 +1,10 @@
 /** How each cluster counts towards the icon, the order of lists and the notifications. */
 import { clusterLabels } from '../../shared/cluster-labels.ts';
 import type { ClusterState } from '../../shared/fleet.ts';
-import { findingKey, severity, type CheckId, type CheckResult, type Finding } from '../../shared/health.ts';
+import { severity, type CheckId, type CheckResult, type Finding } from '../../shared/health.ts';
+import type { AlertMemory, Snooze } from '../../shared/snooze.ts';
 import { DAY } from '../../shared/time.ts';
 import type { IconState } from '../../shared/window.ts';
-import type { AlertMemory, Snooze } from '../../shared/snooze.ts';
 import { silencesCluster } from './snoozes.ts';
 
 export const REMEMBERED_MS = 7 * DAY;
@@ -21,7 +21,7 @@ export interface RankedCluster {
   /** What it asks of the icon: `none` is nothing. */
   rank: IconState;
   /** Unknown, and nobody is waiting for it. */
-  dormant: boolean;
+  unused: boolean;
   /** Unknown, though it is pinned, production, current or was seen lately. */
   lost: boolean;
   /** Quiet, paused or snoozed as a whole. */
@@ -41,7 +41,7 @@ function findingsOf(checks: CheckResult[]): KeyedFinding[] {
   let found = keyedFindings.get(checks);
   if (!found) {
     found = checks
-      .flatMap(({ id, findings }) => findings.map((finding) => ({ key: findingKey(id, finding), check: id, finding })))
+      .flatMap(({ id, findings }) => findings.map((finding) => ({ key: finding.id, check: id, finding })))
       .filter(({ finding }) => finding.level !== 'notice')
       .sort((a, b) => severity(b.finding.level) - severity(a.finding.level));
     keyedFindings.set(checks, found);
@@ -80,8 +80,8 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
       return level === 'notice' ? 'healthy' : level;
     }
 
-    const dormant = status === 'unknown' && !awaited;
-    return { cluster, label: labels[index] ?? context, rank: rank(), dormant, lost, silent, snoozes, findings };
+    const unused = status === 'unknown' && !awaited;
+    return { cluster, label: labels[index] ?? context, rank: rank(), unused, lost, silent, snoozes, findings };
   });
 }
 
@@ -91,7 +91,7 @@ export function worstRank(rankedClusters: readonly RankedCluster[]): IconState {
 
 export function iconState(rankedClusters: readonly RankedCluster[]): IconState {
   const worst = worstRank(rankedClusters);
-  const awaiting = rankedClusters.some(({ cluster, dormant, silent }) => isConnecting(cluster) && !dormant && !silent);
+  const awaiting = rankedClusters.some(({ cluster, unused, silent }) => isConnecting(cluster) && !unused && !silent);
   // The first cluster to answer says nothing of the others.
   return worst === 'healthy' && awaiting ? 'none' : worst;
 }
@@ -107,13 +107,13 @@ export function markOf({ cluster: { status }, lost, rank }: RankedCluster): Icon
 export function worstFirst(rankedClusters: readonly RankedCluster[]): RankedCluster[] {
   const healthy = ICON_ORDER.indexOf('healthy');
   const keyed = rankedClusters.map((ranked) => {
-    const { rank, dormant, cluster } = ranked;
+    const { rank, unused, cluster } = ranked;
     const mark = ICON_ORDER.indexOf(markOf(ranked));
     const urgency = Math.min(ICON_ORDER.indexOf(rank), healthy);
     const favour = Number(!cluster.settings.pinned) * 2 + Number(!cluster.settings.production);
     return {
       ranked,
-      place: urgency * 1000 + mark * 100 + Number(dormant) * 10 + favour,
+      place: urgency * 1000 + mark * 100 + Number(unused) * 10 + favour,
       name: ranked.label.toLowerCase(),
     };
   });

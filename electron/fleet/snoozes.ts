@@ -1,7 +1,7 @@
 import type { ClusterState } from '../../shared/fleet.ts';
-import { findingKey, type Level, type Status } from '../../shared/health.ts';
-import { HOUR } from '../../shared/time.ts';
+import { findingIn, type Level, type Status } from '../../shared/health.ts';
 import type { Snooze, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
+import { HOUR } from '../../shared/time.ts';
 
 const MORNING_HOUR = 9;
 /** For someone who is up at 3 a.m., "tomorrow" is the morning that is about to come. */
@@ -16,16 +16,13 @@ function nextMorning(now: number): number {
 /** `unknown` while it cannot be seen, and `healthy` for a finding that is gone. */
 function levelOf({ finding }: SnoozeTarget, cluster: ClusterState): Level | Status {
   if (finding === undefined || cluster.status === 'unknown') return cluster.status;
-  const check = cluster.checks.find(({ id }) => finding.startsWith(`${id}/`));
-  if (check?.status === 'unknown') return 'unknown';
-  return check?.findings.find((each) => findingKey(check.id, each) === finding)?.level ?? 'healthy';
+  return findingIn(cluster, finding)?.level ?? 'healthy';
 }
 
 export function newSnooze(target: SnoozeTarget, length: SnoozeLength, cluster: ClusterState, now: number): Snooze {
   if (length !== 'level-change') return { ...target, until: length === 'hour' ? now + HOUR : nextMorning(now) };
-  const { lastSeen } = cluster;
-  // A finding snoozed while sight is lost is one of the last known ones.
-  return { ...target, level: levelOf(target, target.finding && lastSeen ? { ...cluster, ...lastSeen } : cluster) };
+  const level = target.finding === undefined ? cluster.status : findingIn(cluster, target.finding)?.level;
+  return { ...target, level: level ?? 'healthy' };
 }
 
 export function withoutSnooze(snoozes: readonly Snooze[], { context, finding }: SnoozeTarget): Snooze[] {

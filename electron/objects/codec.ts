@@ -164,16 +164,18 @@ export function labels(keep: (key: string) => boolean = () => true): Codec<Label
   };
 }
 
-export interface Field<T> {
+export interface Field<T, Path extends string = string> {
+  path: Path;
   jsonPath: string[];
   protoPath: number[];
   codec: Codec<T>;
 }
 
 /** A field by its path: `status:3.phase:1` gives each step's JSON name and, for protobuf kinds, its number. */
-export function at<T>(path: string, codec: Codec<T>): Field<T> {
+export function at<T, Path extends string>(path: Path, codec: Codec<T>): Field<T, Path> {
   const steps = path.split('.').map((step) => step.split(':'));
   return {
+    path,
     jsonPath: steps.map(([name]) => name ?? ''),
     protoPath: steps.flatMap(([, number]) => (number === undefined ? [] : [Number(number)])),
     codec,
@@ -232,4 +234,22 @@ export function shape<F extends Fields>(fields: F): Codec<Shaped<F>> {
       return result as Shaped<F>;
     },
   };
+}
+
+type JsonName<Step> = Step extends `${infer Name}:${string}` ? Name : Step;
+
+/** `never` unless every step of the path is a field of the model. */
+type PathIn<Model, Path> = Path extends `${infer Step}.${infer Rest}`
+  ? JsonName<Step> extends keyof Model
+    ? PathIn<NonNullable<Model[JsonName<Step>]>, Rest>
+    : never
+  : JsonName<Path> extends keyof Model
+    ? unknown
+    : never;
+
+/** `shape` for one of client-node's models. A misspelt field would read as empty, so it does not compile. */
+export function shapeOf<Model>(): <F extends Fields>(
+  fields: F & { [Name in keyof F]: PathIn<Model, F[Name]['path']> },
+) => Codec<Shaped<F>> {
+  return shape;
 }

@@ -1,5 +1,6 @@
 /** Fields that every kind has. The numbers are those of Kubernetes's `generated.proto` files. */
-import { at, list, shape, text, time, word, type Decoded } from './codec.ts';
+import type { V1Condition } from '@kubernetes/client-node';
+import { at, list, shapeOf, text, time, word, type Decoded } from './codec.ts';
 
 export const metadata = {
   name: at('metadata:1.name:1', text),
@@ -17,7 +18,9 @@ export const conditionFields = {
   message: at('message:6', word),
 };
 
-export const condition = shape(conditionFields);
+const condition = shapeOf<V1Condition>()(conditionFields);
 export type Condition = Decoded<typeof condition>;
 
 export const conditions = list(condition);
+
+export const SYSTEM_NAMESPACE = 'kube-system';

@@ -1,7 +1,7 @@
 import type { Connection } from '../../shared/health.ts';
 import type { ContextSettings } from '../../shared/settings.ts';
 import type { KubectlTarget } from '../../shared/shell.ts';
-import type { ClusterObjects } from './cluster-objects.ts';
+import type { ObjectReader } from './store.ts';
 
 export interface Validity {
   from: number;
@@ -18,7 +18,7 @@ export type Readiness =
   | { result: 'ready'; through: 'readyz' | 'list' }
   /** `failing` holds the names on the `[-]` lines, if there were any; `detail` is the server's own error. */
   | { result: 'failing'; failing: string[]; detail: string }
-  | { result: 'unknown'; why: string };
+  | { result: 'unknown'; why: string; forbidden?: true };
 
 export interface ApiObservation {
   lookup: NameLookup;
@@ -35,13 +35,13 @@ export interface Observation {
   connection: Connection;
   /** Absent for a dump. */
   api?: ApiObservation;
-  objects: ClusterObjects;
+  objects: ObjectReader;
   settings: ContextSettings;
   /** The context's own namespace, if it has one. */
   namespace?: string;
   kubectl: KubectlTarget;
   /** With the `machines` setting, the cluster that holds the Machines. It may hold other namespaces' too. */
-  paired?: { objects: ClusterObjects; kubectl: KubectlTarget };
+  paired?: { objects: ObjectReader; kubectl: KubectlTarget };
   /**
    * For states that carry no timestamp: since when `key` has been asked for at every judgement.
    * Only a running monitor has it.

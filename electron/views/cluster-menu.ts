@@ -61,7 +61,7 @@ export function clusterEntry(ranked: RankedCluster, now: number, folded = false)
   const { cluster, label, snoozes } = ranked;
   const { context, connection, settings, lastSeen, status } = cluster;
   const paused = connection.state === 'paused';
-  const snoozable = !paused && !settings.quiet && !(folded && (ranked.dormant || status === 'healthy'));
+  const snoozable = !paused && !settings.quiet && !(folded && (ranked.unused || status === 'healthy'));
   const open = (check?: CheckId): MenuAction => ({ open: { view: 'cluster', context, check } });
   const monitor = { path: ['contexts', context, 'monitor'], ...(!paused && { value: 'off' }) };
   const snooze = SNOOZE_LENGTHS.map(([length, text]) =>

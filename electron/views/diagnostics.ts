@@ -1,7 +1,7 @@
 import os from 'node:os';
+import { withoutSecrets } from '../../shared/redact.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { plainLine } from '../../shared/wording.ts';
-import { withoutSecrets } from '../../shared/redact.ts';
 import type { Situation } from './overview.ts';
 
 /** For a bug report. It holds context names and states, but no server address, plugin output or object. */

@@ -49,8 +49,8 @@ function folded(label: string, rankedClusters: RankedCluster[], now: number): Me
 
 function clusterEntries(rankedClusters: readonly RankedCluster[], now: number): (MenuEntry | false)[] {
   const long = rankedClusters.length > MOST_UNFOLDED;
-  const idle = rankedClusters.filter(({ dormant }) => long && dormant);
-  const active = rankedClusters.filter(({ dormant }) => !long || !dormant);
+  const idle = rankedClusters.filter(({ unused }) => long && unused);
+  const active = rankedClusters.filter(({ unused }) => !long || !unused);
   const kept = ({ cluster }: RankedCluster, index: number): boolean => index < MOST_UNFOLDED || cluster.current;
   const rest = active.filter((ranked, index) => !kept(ranked, index));
   const allHealthy = rest.every(({ cluster }) => cluster.status === 'healthy');

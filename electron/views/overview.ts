@@ -10,13 +10,8 @@ export interface Situation extends Omit<Overview, 'clusters'> {
   rankedClusters: RankedCluster[];
 }
 
-/** Losing sight is not recovery, so the last known checks stand in. */
-export function knownChecks({ checks, lastSeen }: ClusterState): CheckResult[] {
-  return lastSeen?.checks ?? checks;
-}
-
 export function failingChecks(cluster: ClusterState): CheckResult[] {
-  return knownChecks(cluster)
+  return cluster.checks
     .filter(({ status }) => isProblem(status) || status === 'progressing')
     .sort((a, b) => severity(b.status) - severity(a.status));
 }
@@ -37,10 +32,10 @@ const TALLIES = [
 ] as const;
 
 function tallyOf(ranked: RankedCluster): (typeof TALLIES)[number] {
-  const { cluster, rank, dormant } = ranked;
+  const { cluster, rank, unused } = ranked;
   if (cluster.connection.state === 'paused') return 'not watched';
   if (isConnecting(cluster)) return 'connecting';
-  if (dormant) return 'not connected';
+  if (unused) return 'not connected';
   if (cluster.status === 'healthy') return cluster.partial ? 'partly visible' : 'healthy';
   if (rank === 'none' || rank === 'healthy') return cluster.settings.quiet ? 'quiet' : 'snoozed';
   const mark = ranked.lost ? markOf(ranked) : rank;
@@ -66,15 +61,15 @@ export function summaryLine(
 }
 
 export function overviewOf({ rankedClusters, ...rest }: Situation, strip: (context: string) => StatusSpan[]): Overview {
-  const clusters = rankedClusters.map(({ cluster, label, dormant, snoozes }): ClusterSummary => {
-    const { checks, lastSeen, ...state } = cluster;
+  const clusters = rankedClusters.map(({ cluster, label, unused, snoozes }): ClusterSummary => {
+    const { checks, ...state } = cluster;
     return {
       ...state,
       label,
-      dormant,
+      unused,
       snoozes,
-      failing: failingChecks(cluster).map(({ id, status, summary }) => ({ id, status, summary })),
-      ...(lastSeen && { lastSeen: { at: lastSeen.at, status: lastSeen.status, summary: lastSeen.summary } }),
+      affected: failingChecks(cluster).flatMap(({ findings }) => findings.map(({ name }) => name)),
+      failing: failingChecks(cluster).map(({ id, title, status, summary }) => ({ id, title, status, summary })),
       strip: strip(cluster.context),
     };
   });

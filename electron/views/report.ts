@@ -2,7 +2,7 @@ import type { ClusterState } from '../../shared/fleet.ts';
 import type { Finding } from '../../shared/health.ts';
 import { timestamp } from '../../shared/time.ts';
 import { counted, grouped, plainLine } from '../../shared/wording.ts';
-import { failingChecks, knownChecks } from './overview.ts';
+import { failingChecks } from './overview.ts';
 
 const MOST_FINDINGS = 10;
 
@@ -33,7 +33,7 @@ export function markdownReport(cluster: ClusterState, label: string, demo: boole
     nodes && `${grouped(nodes.ready)} of ${counted(nodes.total, 'node')} ready`,
     `${demo ? 'sample data from the Masthead demo' : 'reported by Masthead'} at ${timestamp(now)}`,
   ];
-  const unseen = status === 'unknown' ? [] : knownChecks(cluster).filter((check) => check.status === 'unknown');
+  const unseen = status === 'unknown' ? [] : cluster.checks.filter((check) => check.status === 'unknown');
   const blocks = [
     `**${prose(label)} is ${status}${partial && status !== 'unknown' ? ' (partial view)' : ''}**: ${prose(summary)}`,
     facts.filter(Boolean).join(' · '),

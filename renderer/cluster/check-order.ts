@@ -1,4 +1,4 @@
-import { findingKey, severity, type CheckResult, type Finding } from '../../shared/health.ts';
+import { severity, type CheckResult } from '../../shared/health.ts';
 
 export interface CheckSections {
   failing: CheckResult[];
@@ -16,22 +16,4 @@ export function checkSections(checks: readonly CheckResult[]): CheckSections {
     );
   }
   return sections;
-}
-
-export interface ListedFinding {
-  /** Stays the same across snapshots, and is unique even where one object has two findings. */
-  id: string;
-  finding: Finding;
-}
-
-export function listedFindings({ id, findings }: CheckResult): ListedFinding[] {
-  const seen = new Map<string, number>();
-  return findings
-    .toSorted((a, b) => severity(b.level) - severity(a.level))
-    .map((finding) => {
-      const key = findingKey(id, finding);
-      const repeat = (seen.get(key) ?? 0) + 1;
-      seen.set(key, repeat);
-      return { id: `${repeat}/${key}`, finding };
-    });
 }

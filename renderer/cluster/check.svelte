@@ -5,8 +5,6 @@
   import Capped from '../parts/capped.svelte';
   import Icon from '../parts/icon.svelte';
   import Mark from '../parts/mark.svelte';
-  import { CHECK_TITLES } from '../vocabulary.ts';
-  import { listedFindings, type ListedFinding } from './check-order.ts';
   import Finding from './finding.svelte';
 
   interface Props {
@@ -24,13 +22,13 @@
 <section
   id="check-{check.id}"
   class={[failing ? 'card' : 'row', sought && 'sought']}
-  aria-label={CHECK_TITLES[check.id]}
+  aria-label={check.title}
   aria-current={sought}
   tabindex="-1"
 >
   <div class="head">
     <span class="mark"><Mark state={check.status} /></span>
-    <h3>{CHECK_TITLES[check.id]}</h3>
+    <h3>{check.title}</h3>
     <p class={['prose', failing ? 'soft' : 'faint']}>{plainLine(check.summary)}</p>
     {#if !failing && check.findings.length > 0}
       <button class="tag" aria-expanded={unfolded} onclick={() => (unfolded = !unfolded)}>
@@ -40,11 +38,11 @@
     <code class="faint prose">{check.id}</code>
   </div>
   {#if (failing || unfolded) && check.findings.length > 0}
-    <Capped items={listedFindings(check)} first={5} noun="findings">
-      {#snippet children(shown: readonly ListedFinding[])}
+    <Capped items={check.findings} first={5} noun="findings">
+      {#snippet children(shown: CheckResult['findings'])}
         <ul>
-          {#each shown as { id, finding }, index (id)}
-            <Finding {cluster} check={check.id} {finding} startsOpen={failing && index === 0} />
+          {#each shown as finding, index (finding.id)}
+            <Finding {cluster} {finding} startsOpen={failing && index === 0} />
           {/each}
         </ul>
       {/snippet}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { findingKey, type CheckId, type Finding } from '../../shared/health.ts';
+  import type { Finding } from '../../shared/health.ts';
   import { duration } from '../../shared/time.ts';
   import type { ClusterSummary } from '../../shared/window.ts';
   import { plainLine } from '../../shared/wording.ts';
@@ -15,16 +15,14 @@
 
   interface Props {
     cluster: ClusterSummary;
-    check: CheckId;
     finding: Finding;
     startsOpen: boolean;
   }
 
-  const { cluster, check, finding, startsOpen }: Props = $props();
+  const { cluster, finding, startsOpen }: Props = $props();
   let open = $state(untrack(() => startsOpen));
 
-  const key = $derived(findingKey(check, finding));
-  const snooze = $derived(cluster.snoozes.find((candidate) => candidate.finding === key));
+  const snooze = $derived(cluster.snoozes.find((candidate) => candidate.finding === finding.id));
   const since = $derived(Date.parse(finding.since ?? ''));
 </script>
 
@@ -53,7 +51,7 @@
         <Menu
           label={snooze ? 'Snoozed' : 'Snooze'}
           icon="moon"
-          commands={snoozeCommands({ context: cluster.context, finding: key }, cluster.snoozes)}
+          commands={snoozeCommands({ context: cluster.context, finding: finding.id }, cluster.snoozes)}
         />
       </div>
     {/if}

@@ -9,10 +9,7 @@
   const { context, finding }: { context: string; finding: Finding } = $props();
 
   // Asked once, on opening: every snapshot brings a new copy of the finding.
-  const events = untrack(() => {
-    const { kind, namespace, name } = finding;
-    return bridge.call('warningEvents', { context, kind, name, ...(namespace === undefined ? {} : { namespace }) });
-  });
+  const events = untrack(() => bridge.call('warningEvents', { context, finding: finding.id }));
 </script>
 
 <div class="small">

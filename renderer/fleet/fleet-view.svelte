@@ -22,18 +22,18 @@
   import SignIn from './sign-in.svelte';
   import Welcome from './welcome.svelte';
 
-  /** The row that folds the dormant clusters away. No context has an empty name. */
+  /** The row that folds the unused clusters away. No context has an empty name. */
   const FOLD = { context: '' } as const;
   type Row = ClusterSummary | typeof FOLD;
 
   const { fleet } = session;
   const { loaded, clusters, kubeconfig, icon, summary } = $derived(session.overview);
-  const dormant = $derived(clusters.filter((cluster) => cluster.dormant));
+  const unused = $derived(clusters.filter((cluster) => cluster.unused));
   const rows: readonly Row[] = $derived.by(() => {
     if (fleet.filter.trim()) return matchingClusters(clusters, fleet.filter);
-    const awake = clusters.filter((cluster) => !cluster.dormant);
-    if (awake.length === 0 || dormant.length === 0) return clusters;
-    return [...awake, FOLD, ...(fleet.unfolded ? dormant : [])];
+    const awake = clusters.filter((cluster) => !cluster.unused);
+    if (awake.length === 0 || unused.length === 0) return clusters;
+    return [...awake, FOLD, ...(fleet.unfolded ? unused : [])];
   });
   const active = $derived(
     Math.max(
@@ -152,7 +152,7 @@
             {:else}
               <div class="line fold faint">
                 <Icon name={fleet.unfolded ? 'down' : 'forward'} label={fleet.unfolded ? 'Hide' : 'Show'} />
-                <span class="soft">{counted(dormant.length, 'dormant context')}</span>
+                <span class="soft">{counted(unused.length, 'unused context')}</span>
                 <span class="small">Cannot be seen, and left out of the icon</span>
               </div>
             {/if}

@@ -1,16 +1,17 @@
 <script lang="ts">
-  import { CHECK_IDS, type CheckId } from '../../shared/health.ts';
-  import { CHECK_TITLES } from '../vocabulary.ts';
+  import type { CheckId } from '../../shared/health.ts';
+  import { session } from '../session.svelte.ts';
   import Field, { type Ties } from './field.svelte';
   import { saveSetting, Saving } from './saving.svelte.ts';
 
   const { path, ignored }: { path: string[]; ignored: readonly CheckId[] } = $props();
+  const checks = $derived(session.preferences.checks);
   const saving = new Saving();
   /** Runs ahead of the file, so that a quick second tick does not undo the first. */
   let wanted: readonly CheckId[] = $derived(ignored);
 
   async function tick(id: CheckId, ignore: boolean): Promise<void> {
-    const next = CHECK_IDS.filter((other) => (other === id ? ignore : wanted.includes(other)));
+    const next = checks.map((check) => check.id).filter((other) => (other === id ? ignore : wanted.includes(other)));
     wanted = next;
     if (!(await saving.attempt(() => saveSetting(path, next.length > 0 ? next : undefined)))) wanted = ignored;
   }
@@ -19,10 +20,10 @@
 <Field label="Ignored checks" hint="These are shown as skipped." error={saving.error} stacked>
   {#snippet control(ties: Ties)}
     <div {...ties} class="grow checks" role="group" aria-label="Ignored checks">
-      {#each CHECK_IDS as id (id)}
+      {#each checks as { id, title } (id)}
         <label class="line soft" title={id}>
           <input type="checkbox" bind:checked={() => wanted.includes(id), (ignore) => void tick(id, ignore)} />
-          {CHECK_TITLES[id]}
+          {title}
         </label>
       {/each}
     </div>

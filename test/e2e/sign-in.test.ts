@@ -34,7 +34,7 @@ afterAll(async () => {
   await Promise.all([desktop?.stop(), plane?.stop()]);
 });
 
-test('after "Connect" in the menu, a notification leads to the device code, though its contexts are dormant', async () => {
+test('after "Connect" in the menu, a notification leads to the device code, though its contexts are unused', async () => {
   await app.closeWindow();
   await app.tray.click('2 clusters need', 'Connect');
   await expect

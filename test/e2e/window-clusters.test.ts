@@ -42,11 +42,11 @@ test('the fleet gives each cluster a row with its cause and marks, worst first',
   expect(await violations(page)).toEqual([]);
 });
 
-test('dormant contexts are folded away, and the filter still finds them', async () => {
+test('unused contexts are folded away, and the filter still finds them', async () => {
   expect(await row('dead').count()).toBe(0);
-  await page.getByText(/\d dormant context/).click();
+  await page.getByText(/\d unused context/).click();
   await row('dead').waitFor();
-  await page.getByText(/\d dormant context/).click();
+  await page.getByText(/\d unused context/).click();
 
   await page.keyboard.type('dead');
   await expect.poll(() => clusterRows(page).allTextContents()).toEqual([expect.stringContaining('Unreachable')]);

@@ -216,7 +216,11 @@ test('the ClusterRole is enough, and nothing but reads is sent', async () => {
   const settings = { contexts: { one: { namespaces: ['default'], machines: { namespace: 'default' } } } };
   const { becomes, fleet } = runFleet({ one: plane.access('reader') }, { settings });
   await becomes({ connection: { state: 'connected' }, partial: false });
-  expect(await fleet.warningEvents('one', involvedObject)).toMatchObject([{ reason: 'Rebooted', count: 2 }]);
+  await plane.patch(liveNode('worker-1'), { spec: { unschedulable: true } });
+  onTestFinished(() => plane.patch(liveNode('worker-1'), { spec: { unschedulable: false } }));
+  await expect
+    .poll(() => fleet.warningEvents('one', 'Node:scheduling//worker-1'))
+    .toMatchObject([{ reason: 'Rebooted', count: 2 }]);
 
   const requests = () =>
     readFileSync(`${audit}/log`, 'utf8')

@@ -4,10 +4,12 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Frames } from '../../electron/kube/api/frames.ts';
 import { readPage } from '../../electron/kube/api/list.ts';
 import { PROTOBUF, protobufEvent } from '../../electron/kube/api/protobuf.ts';
-import { node } from '../../electron/objects/node.ts';
-import { pod } from '../../electron/objects/pod.ts';
+import { NODES } from '../../electron/objects/kinds/nodes.ts';
+import { PODS } from '../../electron/objects/kinds/pods.ts';
 import { startControlPlane, type ControlPlane } from '../support/control-plane.ts';
 import { condition, liveNode, livePod, minutesAgo } from '../support/live-objects.ts';
+
+const [node, pod] = [NODES.codec, PODS.codec];
 
 let plane: ControlPlane;
 const dispatcher = new Agent({ connect: { rejectUnauthorized: false } });

@@ -1,6 +1,7 @@
 /** Snapshots as the engine publishes them, for tests of what is made of them. */
+import { CHECKS } from '../../electron/checks/check-list.ts';
 import type { ClusterState } from '../../shared/fleet.ts';
-import { CHECK_IDS, severity, type CheckId, type ConnectionState, type Level } from '../../shared/health.ts';
+import { severity, type CheckId, type ConnectionState, type Level } from '../../shared/health.ts';
 import { DEFAULT_CONTEXT_SETTINGS } from '../../shared/settings.ts';
 
 export const HOSTILE = `<img src=x onerror=alert(1)><b>b</b> a&b &amp; $(id) \`id\` "q" 'q' a_b \\074\nnext\x1b[31m`;
@@ -15,6 +16,8 @@ export function found(
 ) {
   return {
     check,
+    id: `Node//${name}`,
+    evidence: [{ kind: 'Node', name }],
     level,
     kind: 'Node',
     name,
@@ -30,9 +33,15 @@ const worst = (levels) =>
   levels.filter((level) => level !== 'notice').sort((a, b) => severity(b) - severity(a))[0] ?? 'healthy';
 
 export function cluster(context: string, findings: ReturnType<typeof found>[] = [], more: More = {}): ClusterState {
-  const checks = CHECK_IDS.map((id) => {
+  const checks = CHECKS.map(({ id, title }) => {
     const own = findings.filter(({ check }) => check === id).map(({ check, ...finding }) => finding);
-    return { id, status: worst(own.map(({ level }) => level)), summary: own[0]?.message ?? 'Fine', findings: own };
+    return {
+      id,
+      title,
+      status: worst(own.map(({ level }) => level)),
+      summary: own[0]?.message ?? 'Fine',
+      findings: own,
+    };
   });
   return {
     context,
@@ -52,6 +61,12 @@ export function cluster(context: string, findings: ReturnType<typeof found>[] = 
 
 export function unseen(context: string, state: ConnectionState = 'unreachable', more: More = {}) {
   const message = state === 'connecting' ? '' : 'The server did not answer';
-  const checks = CHECK_IDS.map((id) => ({ id, status: 'unknown' as const, summary: 'Not connected', findings: [] }));
+  const checks = CHECKS.map(({ id, title }) => ({
+    id,
+    title,
+    status: 'unknown' as const,
+    summary: 'Not connected',
+    findings: [],
+  }));
   return cluster(context, [], { status: 'unknown', summary: message, connection: { state, message }, checks, ...more });
 }

@@ -15,7 +15,7 @@ export function largeFleet(now = Date.now()): { overview: Overview; detail: Clus
       label: name,
       server: 'https://127.0.0.1:1',
       remote: false,
-      dormant: false,
+      unused: false,
       status: 'degraded' as const,
       partial: true,
       summary: `${longName('node', index)} is not ready`,
@@ -25,6 +25,7 @@ export function largeFleet(now = Date.now()): { overview: Overview; detail: Clus
       strip,
       snoozes: [],
       failing: [],
+      affected: [],
       current: index === 0,
       connection: { state: 'connected' as const, message: '' },
       settings: { ...DEFAULT_CONTEXT_SETTINGS, production: true, pinned: true },
@@ -43,6 +44,8 @@ export function largeFleet(now = Date.now()): { overview: Overview; detail: Clus
     state: index < 500 ? ('not-ready' as const) : ('ready' as const),
   }));
   const findings = nodes.slice(0, 500).map(({ name }) => ({
+    id: `Node//${name}`,
+    evidence: [],
     level: 'degraded' as const,
     kind: 'Node',
     name,
@@ -65,7 +68,9 @@ export function largeFleet(now = Date.now()): { overview: Overview; detail: Clus
     },
     detail: {
       context: clusters[0].context,
-      checks: [{ id: 'nodes.ready', status: 'degraded', summary: '4,500 of 5,000 ready', findings }],
+      checks: [
+        { id: 'nodes.ready', title: 'Node readiness', status: 'degraded', summary: '4,500 of 5,000 ready', findings },
+      ],
       nodes,
       timeline: [],
     },

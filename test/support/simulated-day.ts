@@ -1,4 +1,5 @@
 import { vi } from 'vitest';
+import { systemClock } from '../../electron/system/clock.ts';
 import { newSnooze } from '../../electron/fleet/snoozes.ts';
 import { AlertRunner, unsavedMemory } from '../../electron/alerts/alert-runner.ts';
 import type { ClusterState } from '../../shared/fleet.ts';
@@ -48,6 +49,7 @@ export function simulatedDay(clusters: ClusterState[], { heedsRecheck = true } =
     clusters.forEach(({ context }, index) => pollIn(context, (index * spreadMs) / clusters.length));
 
   const runner = new AlertRunner({
+    clock: systemClock,
     memory,
     settings: () => DEFAULT_SETTINGS,
     send: (alert) => alerts.push({ ...alert, second: Math.round((Date.now() - started) / SECOND) }),
@@ -59,7 +61,7 @@ export function simulatedDay(clusters: ClusterState[], { heedsRecheck = true } =
         kubeconfig: { searched: [], problems: [] },
       }),
       subscribe: (listener) => ((publish = listener), () => undefined),
-      recheck: () => heedsRecheck && pollAll(0),
+      pollAll: () => heedsRecheck && pollAll(0),
     },
   });
   runner.look();

@@ -37,7 +37,10 @@ test('production breaks within the first minute, with warning events, and recove
   expect(told).toHaveBeenCalledWith(fleet.state());
   expect(cluster('old-prototype')).toBe(dead);
   const [finding] = checks.flatMap(({ findings }) => findings);
-  expect(await fleet.warningEvents(context, finding!)).toMatchObject([{ reason: 'BackOff' }, { reason: 'Unhealthy' }]);
+  expect(await fleet.warningEvents(context, finding!.id)).toMatchObject([
+    { reason: 'BackOff' },
+    { reason: 'Unhealthy' },
+  ]);
   vi.advanceTimersByTime(MINUTE);
   expect(cluster('shop-prod').status).toBe('healthy');
 });

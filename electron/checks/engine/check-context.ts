@@ -1,47 +1,106 @@
-import { gapIn, type ClusterObjects } from '../../objects/cluster-objects.ts';
-import { KIND_NAMES, type KindName, type Named } from '../../objects/kinds.ts';
+import type { Selection } from '../../objects/kind.ts';
 import type { Observation } from '../../objects/observation.ts';
+import type { ObjectReader } from '../../objects/store.ts';
 import { graceTimer, type GraceTimer } from './grace-timer.ts';
 
-/** An observation while it is being judged. */
-export interface CheckContext extends Observation {
-  clock: GraceTimer;
-  facts: Map<unknown, unknown>;
+/** One read by a check or a fact. */
+export interface Read extends Selection {
+  paired?: true;
 }
 
-/** A stale mirror still holds its last objects, and those must neither alarm nor comfort. */
-function withoutGaps(objects: ClusterObjects): ClusterObjects {
-  const current = KIND_NAMES.filter((kind) => objects.gaps.some((gap) => gap.kind === kind)).map((kind) => {
-    const all: readonly Named[] = objects[kind];
-    return [kind, all.filter(({ namespace }) => !gapIn(objects, kind, namespace || undefined))];
-  });
-  return { ...objects, ...(Object.fromEntries(current) as Partial<ClusterObjects>) };
+/** What a check or a fact has read, itself and through the facts that it used. */
+interface ReadLog {
+  reads: Read[];
+  facts: Set<ReadLog>;
 }
 
-export function checkContext(observation: Observation): CheckContext {
-  const { objects, paired, now } = observation;
+/** All that a check is given. One is made for each judgement, and the checks share it. */
+export interface CheckContext extends Omit<Observation, 'connection'> {
+  timer: GraceTimer;
+}
+
+interface Workings {
+  log: ReadLog;
+  facts: Map<unknown, { value: unknown; log: ReadLog }>;
+}
+
+const workingsOf = new WeakMap<CheckContext, Workings>();
+
+const newLog = (): ReadLog => ({ reads: [], facts: new Set() });
+
+function logging(objects: ObjectReader, workings: Workings, paired?: true): ObjectReader {
   return {
-    ...observation,
-    objects: withoutGaps(objects),
-    paired: paired && { ...paired, objects: withoutGaps(paired.objects) },
-    clock: graceTimer(now),
-    facts: new Map(),
+    list(kind, namespace) {
+      workings.log.reads.push({ kind, namespace, paired });
+      return objects.list(kind, namespace);
+    },
+    gap(kind, namespace) {
+      workings.log.reads.push({ kind, namespace, paired });
+      return objects.gap(kind, namespace);
+    },
+    serves: (group) => objects.serves(group),
   };
+}
+
+export function checkContext(observation: Omit<Observation, 'connection'>): CheckContext {
+  const { objects, paired, now } = observation;
+  const workings: Workings = { log: newLog(), facts: new Map() };
+  const cluster = {
+    ...observation,
+    objects: logging(objects, workings),
+    paired: paired && { ...paired, objects: logging(paired.objects, workings, true) },
+    timer: graceTimer(now),
+  };
+  workingsOf.set(cluster, workings);
+  return cluster;
+}
+
+function logged<T>(workings: Workings, work: () => T): { value: T; log: ReadLog } {
+  const [outer, log] = [workings.log, newLog()];
+  workings.log = log;
+  try {
+    return { value: work(), log };
+  } finally {
+    workings.log = outer;
+  }
+}
+
+function workingsFor(cluster: CheckContext): Workings {
+  const workings = workingsOf.get(cluster);
+  if (!workings) throw new Error('a check was given a copy of its context');
+  return workings;
+}
+
+/** Runs `work`, and gives every read that its result rests on. */
+export function withReads<T>(cluster: CheckContext, work: () => T): { value: T; reads: Read[] } {
+  const { value, log } = logged(workingsFor(cluster), work);
+  // A Set's iterator reaches what is added on the way.
+  const logs = new Set([log]);
+  for (const { facts } of logs) for (const fact of facts) logs.add(fact);
+  return { value, reads: [...logs].flatMap(({ reads }) => reads) };
 }
 
 /** Something that several checks need: worked out once a judgement, and only if one of them asks. */
 export function sharedFact<T>(workOut: (cluster: CheckContext) => T): (cluster: CheckContext) => T {
   return (cluster) => {
-    if (!cluster.facts.has(workOut)) cluster.facts.set(workOut, workOut(cluster));
-    return cluster.facts.get(workOut) as T;
+    const workings = workingsFor(cluster);
+    let fact = workings.facts.get(workOut);
+    if (!fact) workings.facts.set(workOut, (fact = logged(workings, () => workOut(cluster))));
+    // Every check that uses a fact must declare what it reads, not only the first to ask.
+    workings.log.facts.add(fact.log);
+    return fact.value as T;
   };
 }
 
-/** Why one of `kinds` cannot be seen in one of `namespaces` or, without them, across the cluster. */
-export function whyUnseen(
-  objects: ClusterObjects,
-  kinds: readonly KindName[],
-  namespaces: readonly (string | undefined)[] = [undefined],
-): string | undefined {
-  return namespaces.flatMap((namespace) => kinds.map((kind) => gapIn(objects, kind, namespace))).find(Boolean)?.message;
+/** A `sharedFact` for each value of `key`, such as a namespace. */
+export function sharedFactFor<T>(
+  workOut: (cluster: CheckContext, key: string) => T,
+): (cluster: CheckContext, key: string) => T {
+  const factsOf = sharedFact(() => new Map<string, (cluster: CheckContext) => T>());
+  return (cluster, key) => {
+    const facts = factsOf(cluster);
+    const fact = facts.get(key) ?? sharedFact(() => workOut(cluster, key));
+    facts.set(key, fact);
+    return fact(cluster);
+  };
 }

@@ -1,18 +1,15 @@
-import type { Level } from '../../../shared/health.ts';
-import type { KubectlTarget } from '../../../shared/shell.ts';
+import type { CheckId, Level, ObjectRef } from '../../../shared/health.ts';
+import type { ContextSettings } from '../../../shared/settings.ts';
+import type { Kind } from '../../objects/kind.ts';
+import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import type { CheckContext } from './check-context.ts';
 
-export interface Subject {
-  kind: string;
-  /** Empty or absent for what belongs to the whole cluster. */
-  namespace?: string;
-  name: string;
-}
-
-/** What one check sees of a cause. Symptoms with the same subject become one finding. */
+/** What one check sees of a cause. Symptoms with the same subject and topic become one finding. */
 export interface Symptom {
   level: Level;
-  subject: Subject;
+  subject: ObjectRef;
+  /** Only where one object can have findings of several checks at once, such as a node that is unready and unexpected. */
+  topic?: string;
   reason: string;
   /** Never says how long ago: an unchanged cluster must give an unchanged verdict. */
   message: string;
@@ -20,11 +17,11 @@ export interface Symptom {
   headline: string;
   since?: number;
   /** The arguments of the kubectl command that shows more. */
-  look: string[];
-  /** Only where that command is for another cluster. */
-  kubectl?: KubectlTarget;
-  /** The subject owns pods, and so gets one finding across all checks. */
-  ownsPods?: true;
+  command: string[];
+  /** The objects whose events and logs can explain it. By default, the subject. */
+  evidence?: ObjectRef[];
+  /** The subject is in the cluster that the `machines` setting names. */
+  paired?: true;
 }
 
 export interface Outcome {
@@ -32,29 +29,63 @@ export interface Outcome {
   symptoms?: Symptom[];
   /** The check does not apply here. */
   skipped?: true;
-  /** Why all or part of what the check needs could not be seen. */
-  unseen?: string;
+  /** Why the rule cannot tell, although all that it needs was read. */
+  unknown?: string;
 }
 
-export type Check = (cluster: CheckContext) => Outcome;
+/** Objects that a check reads. */
+export interface Need {
+  kind: Kind;
+  /** Without it, the whole cluster. It may look at the settings, and at the other objects that the check needs. */
+  namespaces?: (cluster: CheckContext) => readonly string[];
+  /** Without it, always. */
+  when?: (cluster: CheckContext) => boolean;
+  /** In the cluster that the `machines` setting names. */
+  paired?: true;
+}
+
+/** A function where the settings name the kinds. */
+export type Needs = readonly Need[] | ((settings: ContextSettings) => readonly Need[]);
+
+/** The read plan, the ClusterRole, a dump's contents and the window's titles all follow from these declarations. */
+export interface Check {
+  id: CheckId;
+  title: string;
+  reasons: readonly string[];
+  /** Why it does not apply with these settings. Nothing is then read for it. */
+  skip?: (settings: ContextSettings) => string | undefined;
+  /** It judges the server's own answers, and so also runs under `monitor: reachability`. */
+  reachability?: true;
+  /** If one of these cannot be read, the check is unknown and its rule is not run. */
+  requires?: Needs;
+  /** If one of these cannot be read, the rule runs on the rest, and the check is unknown unless it finds a problem. */
+  reads?: Needs;
+  /** These only refine the result, so the check does without any that cannot be read. */
+  consults?: Needs;
+  /** It reports on whatever pods there are, so at the same level a check with something particular to say goes first. */
+  general?: true;
+  /** Pure. Reading anything that is not declared above makes the check fail. */
+  run: (cluster: CheckContext) => Outcome;
+}
 
 export function skipped(why: string): Outcome {
   return { summary: why, skipped: true };
 }
 
 export function unknown(why: string): Outcome {
-  return { summary: why, unseen: why };
+  return { summary: why, unknown: why };
 }
 
 export const NO_SERVER = skipped('A dump has no server to ask');
-export const REACHABILITY_ONLY = skipped('Only reachability is monitored');
 
 export function inNamespace(namespace: string | undefined, ...words: string[]): string[] {
   return namespace ? ['-n', namespace, ...words] : words;
 }
 
-export function describe(resource: string, { namespace, name }: Omit<Subject, 'kind'>): string[] {
+export function describe(resource: string, { namespace, name }: Omit<ObjectRef, 'kind'>): string[] {
   return inNamespace(namespace, 'describe', resource, ...(name.startsWith('-') ? ['--', name] : [name]));
 }
 
 export const LIST_NODES = ['get', 'nodes', '-o', 'wide'];
+
+export const inSystemNamespace = (): string[] => [SYSTEM_NAMESPACE];

@@ -1,14 +1,15 @@
 /** From the checks' results to the cluster's one status and one line. */
 import { isProblem, type CheckResult, type Status } from '../../../shared/health.ts';
 import { clipped, counted, grouped } from '../../../shared/wording.ts';
-import { gapIn } from '../../objects/cluster-objects.ts';
-import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import type { Cause } from './findings.ts';
+import { isUnread } from '../../objects/gap.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import { PODS } from '../../objects/kinds/pods.ts';
 import { nodeFacts } from '../facts/nodes.ts';
 import { isScaledToZero } from '../facts/scaled-to-zero.ts';
-import { watchedNamespaces } from '../facts/scope.ts';
 import { shareIs } from '../phrases.ts';
 import type { CheckContext } from './check-context.ts';
+import type { TrackedFinding } from './findings.ts';
+import { gapOf, type Plan } from './plan.ts';
 
 const LONGEST_HEADLINE = 160;
 
@@ -18,32 +19,31 @@ interface ClusterStatus {
 }
 
 /** Told by the first check at the worst level: the order of the checks runs from causes to effects. */
-function troubled(checks: CheckResult[], causes: Cause[]): ClusterStatus | undefined {
-  const level = causes[0]?.symptom.level;
+function worstProblem(checks: CheckResult[], findings: TrackedFinding[]): ClusterStatus | undefined {
+  const level = findings[0]?.finding.level;
   const first = checks.find(({ status }) => status === level);
-  const worst = causes.find(({ check }) => check === first?.id);
+  const worst = findings.find((tracked) => tracked.checks[0] === first?.id);
   if (!worst || level === undefined || level === 'notice') return undefined;
-  const { headline } = worst.symptom;
-  const others = causes.filter(({ symptom }) => isProblem(symptom.level) && symptom.headline !== headline);
-  const more = new Set(others.map(({ symptom }) => symptom.headline)).size;
+  const others = findings.filter(({ finding, headline }) => isProblem(finding.level) && headline !== worst.headline);
+  const more = new Set(others.map(({ headline }) => headline)).size;
+  const age = worst.finding.lastSeen === undefined ? '' : ' (when last read)';
   return {
     status: level,
-    summary: `${clipped(headline, LONGEST_HEADLINE)}${more > 0 ? `, and ${counted(more, 'more problem')}` : ''}`,
+    summary: `${clipped(worst.headline, LONGEST_HEADLINE)}${age}${more > 0 ? `, and ${counted(more, 'more problem')}` : ''}`,
   };
 }
 
 /** Why having found nothing wrong means nothing. */
-function whyBlind(cluster: CheckContext, checks: CheckResult[]): string | undefined {
-  const { objects, settings } = cluster;
-  if (settings.monitor === 'reachability') {
+function whyUnknown({ cluster, needed }: Plan, checks: CheckResult[]): string | undefined {
+  if (cluster.settings.monitor === 'reachability') {
     const ready = checks.find(({ id }) => id === 'api.ready');
     if (ready?.status === 'unknown') return ready.summary;
   } else {
-    const nodes = gapIn(objects, 'nodes');
-    if (nodes?.cause === 'stale' || nodes?.cause === 'loading') return nodes.message;
-    const selected = settings.expect.pods?.map(({ namespace }) => namespace) ?? [];
-    const namespaces = [SYSTEM_NAMESPACE, ...watchedNamespaces(cluster), ...selected];
-    if (nodes && namespaces.every((namespace) => gapIn(objects, 'pods', namespace))) return nodes.message;
+    const gaps = needed.filter(({ kind }) => kind.essential).map((read) => gapOf(cluster, read));
+    const failing = gaps.find(isUnread);
+    if (failing) return failing.message;
+    const nodes = cluster.objects.gap(NODES);
+    if (nodes && needed.every((read) => read.kind !== PODS || gapOf(cluster, read))) return nodes.message;
   }
   const anyJudged = checks.some(({ status }) => status !== 'unknown' && status !== 'skipped');
   return anyJudged ? undefined : 'No check could run';
@@ -51,21 +51,20 @@ function whyBlind(cluster: CheckContext, checks: CheckResult[]): string | undefi
 
 function healthyLine(cluster: CheckContext, checks: CheckResult[]): string {
   if (cluster.settings.monitor === 'reachability') return 'The API server is ready';
-  const { all, ready, unseen } = nodeFacts(cluster);
-  if (unseen !== undefined) {
+  const { all, ready } = nodeFacts(cluster);
+  if (cluster.objects.gap(NODES)) {
     const workloads = checks.find(({ id, status }) => id === 'workloads' && status === 'healthy');
-    return workloads?.summary ?? 'Nothing is wrong in the part that can be seen';
+    return workloads?.summary ?? 'Nothing is wrong in what can be read';
   }
   if (all.length === 0) return isScaledToZero(cluster) ? 'Scaled to zero' : 'There are no nodes';
   if (ready.length < all.length) return `${shareIs(ready.length, all.length, 'node')} ready`;
   return all.length === 1 ? 'The only node is ready' : `All ${grouped(all.length)} nodes are ready`;
 }
 
-export function clusterStatus(cluster: CheckContext, checks: CheckResult[], causes: Cause[]): ClusterStatus {
-  const problem = troubled(checks, causes);
-  if (problem) return problem;
-  const blind = whyBlind(cluster, checks);
-  return blind === undefined
-    ? { status: 'healthy', summary: healthyLine(cluster, checks) }
-    : { status: 'unknown', summary: blind };
+export function clusterStatus(plan: Plan, checks: CheckResult[], findings: TrackedFinding[]): ClusterStatus {
+  const problem = worstProblem(checks, findings);
+  if (problem && isProblem(problem.status)) return problem;
+  const why = whyUnknown(plan, checks);
+  if (why !== undefined) return { status: 'unknown', summary: why };
+  return problem ?? { status: 'healthy', summary: healthyLine(plan.cluster, checks) };
 }

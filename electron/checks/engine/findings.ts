@@ -1,82 +1,89 @@
-/** Turns the checks' symptoms into one finding a cause. */
-import { severity, type CheckId, type Finding } from '../../../shared/health.ts';
-import { kubectlCommand, shellLine, type KubectlTarget } from '../../../shared/shell.ts';
+/** Turns the checks' symptoms into one finding for each cause. */
+import { findingId, severity, type CheckId, type Finding, type ObjectRef } from '../../../shared/health.ts';
+import { kubectlCommand, shellLine } from '../../../shared/shell.ts';
 import { timestamp } from '../../../shared/time.ts';
-import type { Symptom } from './check.ts';
 import { byName, compareText } from '../phrases.ts';
+import type { CheckContext } from './check-context.ts';
+import type { Check, Symptom } from './check.ts';
+import type { CheckRun } from './run-check.ts';
 
-/** These judge whatever pods there are. At the same level, a check with something particular to say goes first. */
-const GENERAL_CHECKS: CheckId[] = ['system.pods', 'workloads'];
+/** Enough to show what the rest are like. */
+const MOST_EVIDENCE = 20;
 
-interface Sighting {
-  check: CheckId;
+interface Report {
+  check: Check;
   symptom: Symptom;
 }
 
-export interface Cause extends Sighting {
-  /** Every sighting of the cause, the one that it is reported as first. */
-  sightings: Sighting[];
+/** A finding, with what the engine needs to sum it up and to keep it while its objects cannot be read. */
+export interface TrackedFinding {
+  finding: Finding;
+  /** The check that it is listed under, and then any others that saw it. */
+  checks: CheckId[];
+  headline: string;
+  /** When it was last seen to hold, on the server's clock. */
+  seenAt: number;
+  /** The keys of the gaps that its check had then, and which it therefore does not rest on. */
+  seenDespite: string[];
 }
 
-function worstFirst(a: Sighting, b: Sighting): number {
-  return a.symptom.level === b.symptom.level ? 0 : severity(b.symptom.level) - severity(a.symptom.level);
-}
-
-function mostTellingFirst(a: Sighting, b: Sighting): number {
-  return worstFirst(a, b) || GENERAL_CHECKS.indexOf(a.check) - GENERAL_CHECKS.indexOf(b.check);
-}
-
-function inReadingOrder(a: Sighting, b: Sighting): number {
-  const one = a.symptom.subject;
-  const other = b.symptom.subject;
+function mostTellingFirst(a: Report, b: Report): number {
   return (
-    worstFirst(a, b) ||
-    compareText(one.namespace ?? '', other.namespace ?? '') ||
-    byName(one, other) ||
-    compareText(one.kind, other.kind)
+    severity(b.symptom.level) - severity(a.symptom.level) ||
+    Number(a.check.general ?? false) - Number(b.check.general ?? false)
   );
 }
 
-/** Each cause under the check that saw it at its worst; the worst causes first. */
-export function causesOf(symptoms: ReadonlyMap<CheckId, readonly Symptom[]>): Cause[] {
-  const groups = new Map<string, [Sighting, ...Sighting[]]>();
-  for (const [check, seen] of symptoms) {
-    for (const symptom of seen) {
-      const { kind, namespace = '', name } = symptom.subject;
-      const key = `${symptom.ownsPods ? '' : check}/${kind}/${namespace}/${name}`;
-      const group = groups.get(key);
+export function worstFindingFirst({ finding: a }: TrackedFinding, { finding: b }: TrackedFinding): number {
+  return (
+    (a.level === b.level ? 0 : severity(b.level) - severity(a.level)) ||
+    compareText(a.namespace ?? '', b.namespace ?? '') ||
+    byName(a, b) ||
+    compareText(a.id, b.id)
+  );
+}
+
+function refTo({ kind, namespace, name }: ObjectRef, paired?: true): ObjectRef {
+  return { kind, ...(namespace ? { namespace } : undefined), name, ...(paired && { paired }) };
+}
+
+function evidenceOf(symptoms: Symptom[]): ObjectRef[] {
+  const refs = symptoms.flatMap(({ subject, evidence = [subject], paired }) =>
+    evidence.slice(0, MOST_EVIDENCE).map((ref) => refTo(ref, paired)),
+  );
+  return refs.length < 2 ? refs : [...new Map(refs.map((ref) => [findingId(ref), ref])).values()];
+}
+
+/** Each cause is listed under the check that saw it at its worst. */
+export function findingsOf(runs: readonly CheckRun[], { kubectl, paired, now }: CheckContext): TrackedFinding[] {
+  const groups = new Map<string, [Report, ...Report[]]>();
+  for (const { check, symptoms = [] } of runs) {
+    for (const symptom of symptoms) {
+      const id = findingId(symptom.subject, symptom.topic);
+      const group = groups.get(id);
       if (group) group.push({ check, symptom });
-      else groups.set(key, [{ check, symptom }]);
+      else groups.set(id, [{ check, symptom }]);
     }
   }
-  return [...groups.values()]
-    .map((sightings): Cause => {
-      const [{ check, symptom }] = sightings.sort(mostTellingFirst);
-      return { check, symptom, sightings };
-    })
-    .sort(inReadingOrder);
-}
+  const gapKeys = new Map(runs.map(({ check, gaps }) => [check, gaps.map(({ key }) => key)]));
+  const [ownKubectl, pairedKubectl] = [kubectlCommand(kubectl), kubectlCommand(paired?.kubectl ?? kubectl)];
 
-/** What each sighting adds. Two checks that judged the same pods would say the same thing twice. */
-function messageOf({ symptom, sightings }: Cause): string {
-  if (sightings.length === 1) return symptom.message;
-  return [...new Set(sightings.map((it) => it.symptom.message))].join('. ');
-}
-
-export function findingWriter(target: KubectlTarget): (cause: Cause) => Finding {
-  const kubectl = kubectlCommand(target);
-  return (cause) => {
-    const { level, subject, reason, look, kubectl: elsewhere } = cause.symptom;
-    const since = cause.sightings.find(({ symptom }) => symptom.since !== undefined)?.symptom.since;
-    return {
-      level,
-      kind: subject.kind,
-      ...(subject.namespace ? { namespace: subject.namespace } : undefined),
-      name: subject.name,
-      reason,
-      message: messageOf(cause),
+  return [...groups].map(([id, reports]): TrackedFinding => {
+    const [{ check, symptom }] = reports.sort(mostTellingFirst);
+    const symptoms = reports.map((report) => report.symptom);
+    const since = symptoms.find((each) => each.since !== undefined)?.since;
+    const finding = {
+      id,
+      level: symptom.level,
+      ...refTo(symptom.subject),
+      reason: symptom.reason,
+      // Two checks that judged the same pods would say the same thing twice.
+      message: [...new Set(symptoms.map(({ message }) => message))].join('. '),
       ...(since === undefined ? undefined : { since: timestamp(since) }),
-      command: elsewhere ? kubectlCommand(elsewhere, ...look) : `${kubectl} ${shellLine(look)}`,
+      command: `${symptom.paired ? pairedKubectl : ownKubectl} ${shellLine(symptom.command)}`,
+      evidence: evidenceOf(symptoms),
     };
-  };
+    const checks = [...new Set(reports.map((report) => report.check.id))];
+    return { finding, checks, headline: symptom.headline, seenAt: now, seenDespite: gapKeys.get(check) ?? [] };
+  });
 }

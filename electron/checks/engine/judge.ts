@@ -1,84 +1,87 @@
-import {
-  CHECK_IDS,
-  type CheckId,
-  type CheckResult,
-  type Connection,
-  type Finding,
-  type Verdict,
-} from '../../../shared/health.ts';
-import { listed, messageOf } from '../../../shared/wording.ts';
+import type { CheckResult, CheckStatus, Connection, Verdict } from '../../../shared/health.ts';
+import { listed } from '../../../shared/wording.ts';
+import { isUnread } from '../../objects/gap.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
 import type { Observation } from '../../objects/observation.ts';
-import { causesOf, findingWriter, type Cause } from './findings.ts';
-import { CHECKS } from '../check-list.ts';
-import { REACHABILITY_ONLY, skipped, unknown, type Outcome } from './check.ts';
-import { clusterStatus } from './cluster-status.ts';
 import { nodeFacts } from '../facts/nodes.ts';
-import { checkContext, type CheckContext } from './check-context.ts';
+import type { CheckContext } from './check-context.ts';
+import { clusterStatus } from './cluster-status.ts';
+import { findingsOf, worstFindingFirst, type TrackedFinding } from './findings.ts';
+import { keptFindings } from './kept-findings.ts';
+import { gapOf, planChecks, type Plan, type PlannedCheck } from './plan.ts';
+import { notRun, runCheck, type CheckRun } from './run-check.ts';
 
 export interface Judgement {
   verdict: Verdict;
+  /** Something that may be read has not been, so the verdict can change without the cluster changing. */
+  unread: boolean;
+  /** To be handed to the next judgement of this cluster. */
+  findings: TrackedFinding[];
   /** Absent where nodes are not read. */
   nodes?: { ready: number; total: number };
   /** The earliest time, on the server's clock, at which a grace period ends. */
   nextChangeAt?: number;
 }
 
-export const CHECK_CRASHED = 'This check failed on what it was given';
-
 function whyNotConnected({ state, message }: Connection): string {
   return (
-    message || (state === 'paused' ? 'Monitoring is off' : state === 'connecting' ? 'Connecting' : 'Not connected')
+    message || (state === 'paused' ? 'Monitoring is off' : state === 'connecting' ? 'Connecting' : 'No connection')
   );
 }
 
-function run(id: CheckId, cluster: CheckContext): Outcome {
-  const { settings, connection, api } = cluster;
-  if (settings.ignore.includes(id)) return skipped('Ignored in the settings');
+function run(planned: PlannedCheck, cluster: CheckContext, connection: Connection): CheckRun {
+  const { check } = planned;
+  if (connection.state === 'connected') return runCheck(planned, cluster);
   // The placeholder address is the reason why there is no connection.
-  if (connection.state !== 'connected' && !(id === 'api.dns' && api?.lookup.result === 'placeholder')) {
-    return unknown(whyNotConnected(connection));
-  }
-  if (settings.monitor === 'reachability' && !id.startsWith('api.')) return REACHABILITY_ONLY;
-  try {
-    return CHECKS[id](cluster);
-  } catch (error) {
-    return unknown(`${CHECK_CRASHED}: ${messageOf(error)}`);
-  }
+  const explains = check.id === 'api.dns' && cluster.api?.lookup.result === 'placeholder';
+  if (explains || cluster.settings.ignore.includes(check.id)) return runCheck(planned, cluster);
+  return notRun(check, { key: 'connection', cause: 'stale', message: whyNotConnected(connection) });
 }
 
-function resultOf(id: CheckId, outcome: Outcome, causes: Cause[], write: (cause: Cause) => Finding): CheckResult {
-  const { summary, unseen } = outcome;
-  const findings = causes.filter(({ check }) => check === id).map(write);
+function resultOf({ check: { id, title }, summary, skipped, gaps }: CheckRun, all: TrackedFinding[]): CheckResult {
+  const findings = all.filter(({ checks }) => checks[0] === id).map(({ finding }) => finding);
   const level = findings[0]?.level ?? 'notice';
-  if (level !== 'notice') {
-    return { id, status: level, summary: unseen === undefined ? summary : `${summary}. ${unseen}`, findings };
-  }
-  if (unseen !== undefined) return { id, status: 'unknown', summary: unseen, findings };
-  if (outcome.skipped) return { id, status: 'skipped', summary, findings };
-  const shared = causes.filter(({ check, sightings }) => check !== id && sightings.some((it) => it.check === id));
-  const see = listed([...new Set(shared.map(({ check }) => check))]);
-  return { id, status: 'healthy', summary: see ? `${summary}; see ${see}` : summary, findings };
+  const why = gaps[0]?.message;
+  const result = (status: CheckStatus, said: string): CheckResult => ({ id, title, status, summary: said, findings });
+  if (level !== 'notice') return result(level, why === undefined || why === summary ? summary : `${summary}. ${why}`);
+  if (why !== undefined) return result('unknown', why);
+  if (skipped) return result('skipped', summary);
+  const elsewhere = all.flatMap(({ checks }) => (checks.indexOf(id) > 0 ? checks.slice(0, 1) : []));
+  return result('healthy', elsewhere.length > 0 ? `${summary}; see ${listed([...new Set(elsewhere)])}` : summary);
 }
 
-/** Pure: the same observation always gives the same verdict, whatever the order of its objects. */
-export function judge(observation: Observation): Judgement {
-  const cluster = checkContext(observation);
-  const outcomes = CHECK_IDS.map((id) => ({ id, outcome: run(id, cluster) }));
-  const causes = causesOf(new Map(outcomes.map(({ id, outcome }) => [id, outcome.symptoms ?? []])));
-  const write = findingWriter(cluster.kubectl);
-  const checks = outcomes.map(({ id, outcome }) => resultOf(id, outcome, causes, write));
-  const partial = outcomes.some(({ outcome }) => outcome.unseen !== undefined);
+/**
+ * Pure: the same observation always gives the same verdict, whatever the order of its objects. `earlier` holds the
+ * findings of the last judgement, which stay while their objects cannot be read.
+ */
+export function judge(
+  observation: Observation,
+  plan: Plan = planChecks(observation),
+  earlier: readonly TrackedFinding[] = [],
+): Judgement {
+  const { connection, settings, api } = observation;
+  const { cluster } = plan;
+  const runs = plan.checks.map((planned) => run(planned, cluster, connection));
+  const present = findingsOf(runs, cluster);
+  const findings = [...present, ...keptFindings(earlier, present, runs, cluster.timer)].sort(worstFindingFirst);
+  const checks = runs.map((each) => resultOf(each, findings));
+  const unread =
+    runs.some(({ gaps }) => gaps.some(isUnread)) ||
+    plan.needed.some((read) => isUnread(gapOf(cluster, read))) ||
+    (api?.readiness.result === 'unknown' && !api.readiness.forbidden);
+  const partial = unread || runs.some(({ gaps }) => gaps.length > 0);
 
-  if (cluster.connection.state !== 'connected') {
-    const status = causes.length > 0 ? 'critical' : 'unknown';
-    return { verdict: { status, partial, summary: whyNotConnected(cluster.connection), checks } };
+  if (connection.state !== 'connected') {
+    const status = present.length > 0 ? 'critical' : 'unknown';
+    return { verdict: { status, partial, summary: whyNotConnected(connection), checks }, unread, findings };
   }
-  const { status, summary } = clusterStatus(cluster, checks, causes);
-  const { all, ready, unseen } = nodeFacts(cluster);
-  const nodesRead = unseen === undefined && cluster.settings.monitor !== 'reachability';
+  const { status, summary } = clusterStatus(plan, checks, findings);
+  const nodes = settings.monitor === 'reachability' || cluster.objects.gap(NODES) ? undefined : nodeFacts(cluster);
   return {
     verdict: { status, partial, summary, checks },
-    nodes: nodesRead ? { ready: ready.length, total: all.length } : undefined,
-    nextChangeAt: cluster.clock.nextChangeAt(),
+    unread,
+    findings,
+    nodes: nodes && { ready: nodes.ready.length, total: nodes.all.length },
+    nextChangeAt: cluster.timer.nextChangeAt(),
   };
 }

@@ -1,23 +1,30 @@
 /** A busy autoscaling cluster always has a few nodes coming and going, and must still be green. */
 import type { Level } from '../../../shared/health.ts';
-import type { ObjectOf } from '../../objects/kinds.ts';
+import { NODE_CLAIMS, type KarpenterObject } from '../../objects/kinds/karpenter.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
 import { conditionWith } from '../conditions.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
-import { autoscaler } from './autoscaler.ts';
+import type { Need } from '../engine/check.ts';
+import { autoscaler, AUTOSCALER_NEEDS } from './autoscaler.ts';
 import { NODE_GRACE, nodeFacts } from './nodes.ts';
 
 const READY_NODES_FOR_EACH_IN_TRANSIT = 10;
 
-export function isUnregistered(claim: ObjectOf<'nodeClaims'>): boolean {
+export const CHURN_NEEDS: Need[] = [{ kind: NODES }, { kind: NODE_CLAIMS }, ...AUTOSCALER_NEEDS];
+
+export function isUnregistered(claim: KarpenterObject): boolean {
   return !conditionWith(claim, 'Registered', 'True');
 }
 
 /** Those that are joining or leaving, and those that have been asked for and are not registered yet. */
 const nodesInTransit = sharedFact((cluster): number => {
   const { unready, named } = nodeFacts(cluster);
-  const claims = cluster.objects.nodeClaims.filter(
-    (claim) => isUnregistered(claim) && !named.has(claim.nodeName) && cluster.clock.within(claim.createdAt, NODE_GRACE),
-  );
+  const claims = cluster.objects
+    .list(NODE_CLAIMS)
+    .filter(
+      (claim) =>
+        isUnregistered(claim) && !named.has(claim.nodeName) && cluster.timer.within(claim.createdAt, NODE_GRACE),
+    );
   const status = autoscaler(cluster);
   const groups = status.state === 'current' ? status.report.groups : [];
   const ordered = groups.reduce(

@@ -1,14 +1,13 @@
 /** The only sign of a dead scheduler or controller manager: `/readyz` stays fine and no status is updated. */
 import { DAY, MINUTE, SECOND } from '../../../shared/time.ts';
-import type { Lease } from '../../objects/control-plane.ts';
-import { KINDS } from '../../objects/kinds.ts';
-import type { Pod } from '../../objects/pod.ts';
-import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { describe, type Symptom } from '../engine/check.ts';
+import { ELECTED_COMPONENTS, LEADER_LEASES, type Lease } from '../../objects/kinds/leases.ts';
+import type { Pod } from '../../objects/kinds/pods.ts';
+import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
-import { presentPods } from './owners.ts';
+import { describe, type Symptom } from '../engine/check.ts';
+import { ownersIn, presentPods } from './owners.ts';
 import { isApp, isCrashLooping } from './pod-state.ts';
-import { ownersIn, runsApp } from './scope.ts';
+import { runsApp } from './scope.ts';
 
 /** An election takes about 15 seconds. */
 const LONGEST_ELECTION = MINUTE;
@@ -27,9 +26,9 @@ function electsNoLeader({ electionFlags }: Pod): boolean {
   return electionFlags.some(({ command, args }) => [...command, ...args].some((word) => ELECTION_OFF.test(word)));
 }
 
-function hasJustStarted({ clock }: CheckContext, pod: Pod): boolean {
+function hasJustStarted({ timer }: CheckContext, pod: Pod): boolean {
   const starts = pod.containers.map((it) => it.runningSince ?? (it.terminated ?? it.lastExit)?.startedAt);
-  return !isCrashLooping(pod) && starts.some((start) => clock.within(start, START_UP));
+  return !isCrashLooping(pod) && starts.some((start) => timer.within(start, START_UP));
 }
 
 function leaderOf(cluster: CheckContext, lease: Lease): Leader[] {
@@ -57,17 +56,15 @@ function leaderOf(cluster: CheckContext, lease: Lease): Leader[] {
     message: `${headline}: ${state}${lost ? `, so ${effect}` : ''}`,
     headline,
     since,
-    look: describe('lease', lease),
+    command: describe('lease', lease),
   };
   return [{ component, symptom }];
 }
 
 /** Leaves out Leases that are leftovers. */
 export const leaders = sharedFact((cluster): Leader[] =>
-  KINDS.leases.names.flatMap((component) => {
-    const lease = cluster.objects.leases.find(
-      ({ namespace, name }) => namespace === SYSTEM_NAMESPACE && name === component,
-    );
+  ELECTED_COMPONENTS.flatMap((component) => {
+    const lease = cluster.objects.list(LEADER_LEASES, SYSTEM_NAMESPACE).find(({ name }) => name === component);
     return lease ? leaderOf(cluster, lease) : [];
   }),
 );

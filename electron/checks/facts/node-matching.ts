@@ -1,11 +1,6 @@
-import ipaddr from 'ipaddr.js';
+import { canonicalAddress } from '../../../shared/addresses.ts';
 import { byName } from '../phrases.ts';
 import type { NodeState } from './nodes.ts';
-
-/** One spelling for each address, so that `FD00:0::1` is `fd00::1` and `::ffff:10.0.0.1` is `10.0.0.1`. */
-function canonical(address: string): string {
-  return address.includes(':') && ipaddr.isValid(address) ? ipaddr.process(address).toString() : address.toLowerCase();
-}
 
 export interface NodeMatching {
   matched: Set<NodeState>;
@@ -16,10 +11,10 @@ export interface NodeMatching {
 
 /** Pairs each entry, a name or an address, with one node. */
 export function matchNodes(entries: readonly string[], nodes: readonly NodeState[]): NodeMatching {
-  const wanted = new Map(entries.map((entry) => [canonical(entry), { entry, candidates: [] as NodeState[] }]));
+  const wanted = new Map(entries.map((entry) => [canonicalAddress(entry), { entry, candidates: [] as NodeState[] }]));
   for (const state of nodes) {
-    wanted.get(canonical(state.name))?.candidates.push(state);
-    for (const { address } of state.node.addresses) wanted.get(canonical(address))?.candidates.push(state);
+    wanted.get(canonicalAddress(state.name))?.candidates.push(state);
+    for (const { address } of state.node.addresses) wanted.get(canonicalAddress(address))?.candidates.push(state);
   }
   const matched = new Set<NodeState>();
   const missing: string[] = [];

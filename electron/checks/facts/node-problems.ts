@@ -1,4 +1,4 @@
-import type { Node } from '../../objects/node.ts';
+import type { Node } from '../../objects/kinds/nodes.ts';
 import { explained } from '../conditions.ts';
 import { CORDON_TAINT, isBlockingTaint, NOT_READY_TAINT, UNINITIALIZED_TAINT, type NodeState } from './nodes.ts';
 

@@ -1,9 +1,16 @@
 import { MINUTE } from '../../../shared/time.ts';
+import {
+  GROUP_LABELS,
+  MICROK8S_CONTROL_PLANE_LABEL,
+  NODES,
+  ROLE_PREFIX,
+  SPOT_LABELS,
+  type Node,
+} from '../../objects/kinds/nodes.ts';
 import type { Condition } from '../../objects/metadata.ts';
-import { GROUP_LABELS, MICROK8S_CONTROL_PLANE_LABEL, ROLE_PREFIX, SPOT_LABELS, type Node } from '../../objects/node.ts';
-import type { GraceTimer } from '../engine/grace-timer.ts';
 import { conditionOf, conditionWith } from '../conditions.ts';
-import { sharedFact, whyUnseen } from '../engine/check-context.ts';
+import { sharedFact } from '../engine/check-context.ts';
+import type { GraceTimer } from '../engine/grace-timer.ts';
 
 /** How long a node may take to join or to leave. */
 export const NODE_GRACE = 15 * MINUTE;
@@ -64,7 +71,6 @@ export interface NodeFacts {
   ready: NodeState[];
   unready: NodeState[];
   controlPlane: NodeState[];
-  unseen: string | undefined;
 }
 
 export function isBlockingTaint({ key, effect }: Node['taints'][number]): boolean {
@@ -85,13 +91,13 @@ function hasControlPlaneRole({ labels, taints }: Node): boolean {
   return taints.length > 0 && taints.some(({ key }) => CONTROL_PLANE_ROLES.includes(key));
 }
 
-function stateOf(node: Node, clock: GraceTimer): NodeState {
+function stateOf(node: Node, timer: GraceTimer): NodeState {
   const kubelet = conditionOf(node, 'Ready');
   const noNetwork = kubelet?.status === 'True' ? conditionWith(node, 'NetworkUnavailable', 'True') : undefined;
   const ready = kubelet?.status === 'True' && !noNetwork;
   const readiness = noNetwork ?? kubelet;
   const since = readiness?.changedAt ?? node.createdAt;
-  const young = clock.within(node.createdAt, NODE_GRACE);
+  const young = timer.within(node.createdAt, NODE_GRACE);
   const tainted = node.taints.length > 0;
   const leaving =
     node.cordoned ||
@@ -105,10 +111,10 @@ function stateOf(node: Node, clock: GraceTimer): NodeState {
     readiness,
     since,
     young,
-    settling: young || (ready && clock.within(since, RECOVERY)),
+    settling: young || (ready && timer.within(since, RECOVERY)),
     joining: !ready && young,
     leaving,
-    inTransit: !ready && (young || (leaving && clock.within(since, NODE_GRACE))),
+    inTransit: !ready && (young || (leaving && timer.within(since, NODE_GRACE))),
     usable: ready && !node.cordoned && !(tainted && node.taints.some(isBlockingTaint)),
     controlPlane: hasControlPlaneRole(node),
     group: firstLabel(node, GROUP_LABELS),
@@ -120,8 +126,8 @@ function hasRoleOrGroupLabel({ group, node }: NodeState): boolean {
   return group !== '' || Object.keys(node.labels).some(isRole);
 }
 
-export const nodeFacts = sharedFact(({ objects, clock }): NodeFacts => {
-  const all = objects.nodes.map((node) => stateOf(node, clock));
+export const nodeFacts = sharedFact(({ objects, timer }): NodeFacts => {
+  const all = objects.list(NODES).map((node) => stateOf(node, timer));
   const masters = all.filter(({ name }) => name.includes('master') && LEGACY_MASTER_NAME.test(name));
   if (masters.length > 0 && !all.some(hasRoleOrGroupLabel)) for (const state of masters) state.controlPlane = true;
   const named = new Map<string, NodeState>();
@@ -132,7 +138,6 @@ export const nodeFacts = sharedFact(({ objects, clock }): NodeFacts => {
     ready: all.filter(({ ready }) => ready),
     unready: all.filter(({ ready }) => !ready),
     controlPlane: all.filter(({ controlPlane }) => controlPlane),
-    unseen: whyUnseen(objects, ['nodes']),
   };
 });
 

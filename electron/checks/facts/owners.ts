@@ -1,18 +1,22 @@
 /** Sorts pods under what owns them, which is what a finding is named for. */
-import type { KindName } from '../../objects/kinds.ts';
-import type { Pod } from '../../objects/pod.ts';
-import type { DaemonSet, Replicated } from '../../objects/workload.ts';
-import { share } from '../phrases.ts';
-import { sharedFact } from '../engine/check-context.ts';
+import type { ObjectRef } from '../../../shared/health.ts';
+import type { Kind } from '../../objects/kind.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import { PODS, type Pod } from '../../objects/kinds/pods.ts';
+import {
+  DAEMON_SETS,
+  DEPLOYMENTS,
+  STATEFUL_SETS,
+  type DaemonSet,
+  type Replicated,
+} from '../../objects/kinds/workloads.ts';
+import { sharedFactFor, type CheckContext } from '../engine/check-context.ts';
+import type { Need } from '../engine/check.ts';
+import { byName, share } from '../phrases.ts';
 import { nodeFacts } from './nodes.ts';
 import { isFinished, reportsReady } from './pod-state.ts';
 
-export const WORKLOAD_KINDS = {
-  deployments: 'Deployment',
-  statefulSets: 'StatefulSet',
-  daemonSets: 'DaemonSet',
-} as const satisfies Partial<Record<KindName, string>>;
-export const WORKLOAD_KIND_NAMES = Object.keys(WORKLOAD_KINDS) as (keyof typeof WORKLOAD_KINDS)[];
+export const WORKLOAD_KINDS: Kind<Replicated | DaemonSet>[] = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS];
 
 /** A workload, a Job or another controller. A bare or static pod is its own owner. */
 export interface Owner {
@@ -42,18 +46,16 @@ export function wantedCount(owner: Owner): number {
   return owner.workload.deletedAt === undefined ? (owner.workload.desired ?? 1) : 0;
 }
 
-export function isWorkload({ kind }: Owner): boolean {
-  return WORKLOAD_KIND_NAMES.some((name) => WORKLOAD_KINDS[name] === kind);
+function isWorkload({ kind }: Owner): boolean {
+  return WORKLOAD_KINDS.some((workload) => workload.kind === kind);
 }
 
-/** By namespace, kind and name, since a restore changes UIDs. */
-type OwnerIndex = Map<string, Map<string, Map<string, Owner>>>;
+/** By kind and name, since a restore changes UIDs. */
+type OwnerIndex = Map<string, Map<string, Owner>>;
 
 function ownerIn(index: OwnerIndex, namespace: string, kind: string, name: string): Owner {
-  let kinds = index.get(namespace);
-  if (!kinds) index.set(namespace, (kinds = new Map<string, Map<string, Owner>>()));
-  let names = kinds.get(kind);
-  if (!names) kinds.set(kind, (names = new Map<string, Owner>()));
+  let names = index.get(kind);
+  if (!names) index.set(kind, (names = new Map<string, Owner>()));
   let owner = names.get(name);
   if (!owner) {
     owner = { kind, namespace, name, workload: undefined, ready: [], unready: [], stranded: [], finished: [] };
@@ -72,39 +74,48 @@ function ownerOf(index: OwnerIndex, { owners, namespace, name, labels }: Pod): O
     const hash = labels['pod-template-hash'];
     const isOfDeployment = hash
       ? reference.name.slice(dash + 1) === hash
-      : index.get(namespace)?.get('Deployment')?.get(deployment)?.workload;
+      : index.get('Deployment')?.get(deployment)?.workload;
     if (deployment && isOfDeployment) return ownerIn(index, namespace, 'Deployment', deployment);
   }
   return ownerIn(index, namespace, reference.kind, reference.name);
 }
 
-const ownerIndex = sharedFact((cluster): OwnerIndex => {
+function sortUnderOwners(cluster: CheckContext, namespace: string, kinds: typeof WORKLOAD_KINDS): Owner[] {
   const index: OwnerIndex = new Map();
-  for (const kind of WORKLOAD_KIND_NAMES) {
-    for (const workload of cluster.objects[kind]) {
-      ownerIn(index, workload.namespace, WORKLOAD_KINDS[kind], workload.name).workload = workload;
+  for (const kind of kinds) {
+    for (const workload of cluster.objects.list(kind, namespace)) {
+      ownerIn(index, namespace, kind.kind, workload.name).workload = workload;
     }
   }
   const down = new Set(nodeFacts(cluster).unready.map(({ name }) => name));
   down.delete('');
-  for (const pod of cluster.objects.pods) {
+  for (const pod of cluster.objects.list(PODS, namespace)) {
     const owner = ownerOf(index, pod);
     if (isFinished(pod)) owner.finished.push(pod);
     else if (down.size > 0 && down.has(pod.nodeName)) owner.stranded.push(pod);
     else (reportsReady(pod) ? owner.ready : owner.unready).push(pod);
   }
-  return index;
-});
+  return [...index.values()].flatMap((names) => [...names.values()]);
+}
 
-export const ownersByNamespace = sharedFact(
-  (cluster): Map<string, Owner[]> =>
-    new Map(
-      [...ownerIndex(cluster)].map(([namespace, kinds]) => [
-        namespace,
-        [...kinds.values()].flatMap((names) => [...names.values()]),
-      ]),
-    ),
+/** The owners of a namespace's pods, and its Deployments and DaemonSets even if they have none. */
+export const ownersIn = sharedFactFor((cluster, namespace) =>
+  sortUnderOwners(cluster, namespace, [DEPLOYMENTS, DAEMON_SETS]),
 );
+
+export function ownerNeeds(namespaces: Need['namespaces']): Need[] {
+  return [{ kind: NODES }, ...[PODS, DEPLOYMENTS, DAEMON_SETS].map((kind) => ({ kind, namespaces }))];
+}
+
+/** A namespace's Deployments, StatefulSets and DaemonSets. */
+export const workloadsIn = sharedFactFor((cluster, namespace) =>
+  sortUnderOwners(cluster, namespace, WORKLOAD_KINDS).filter(isWorkload),
+);
+
+/** The owner and some of its pods, in a fixed order. */
+export function ownerAndPods(owner: Owner, pods: readonly Pod[]): ObjectRef[] {
+  return [owner, ...pods.toSorted(byName).map(({ namespace, name }) => ({ kind: 'Pod', namespace, name }))];
+}
 
 export function podCount(owners: readonly Owner[]): number {
   return owners.reduce((sum, owner) => sum + presentCount(owner), 0);

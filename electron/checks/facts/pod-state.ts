@@ -1,5 +1,5 @@
 import type { Labels } from '../../objects/codec.ts';
-import type { ContainerStatus, Pod } from '../../objects/pod.ts';
+import type { ContainerStatus, Pod } from '../../objects/kinds/pods.ts';
 import { conditionOf, conditionWith, explained, quoted } from '../conditions.ts';
 
 const CRASH_LOOP_RESTARTS = 3;

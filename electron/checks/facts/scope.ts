@@ -1,14 +1,12 @@
 /** Which of the owners are judged. A dump may hold any others, and they must make no difference. */
-import { gapIn } from '../../objects/cluster-objects.ts';
-import type { Pod } from '../../objects/pod.ts';
-import { hasCriticalPriority, SYSTEM_NAMESPACE } from '../../objects/workload.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import { PODS, type Pod } from '../../objects/kinds/pods.ts';
+import { DAEMON_SETS, hasCriticalPriority } from '../../objects/kinds/workloads.ts';
+import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
-import { isWorkload, ownersByNamespace, type Owner } from './owners.ts';
+import type { Need } from '../engine/check.ts';
+import { ownerNeeds, ownersIn, WORKLOAD_KINDS, workloadsIn, type Owner } from './owners.ts';
 import { isApp } from './pod-state.ts';
-
-export function ownersIn(cluster: CheckContext, namespace: string): Owner[] {
-  return ownersByNamespace(cluster).get(namespace) ?? [];
-}
 
 export function isOpenShiftDns({ namespace, name }: { namespace: string; name: string }): boolean {
   return namespace === 'openshift-dns' && name === 'dns-default';
@@ -16,7 +14,7 @@ export function isOpenShiftDns({ namespace, name }: { namespace: string; name: s
 
 /** kube-system, and then each namespace that has a system DaemonSet. */
 export const systemNamespaces = sharedFact(({ objects }): string[] => {
-  const critical = objects.daemonSets.filter((set) => hasCriticalPriority(set) || isOpenShiftDns(set));
+  const critical = objects.list(DAEMON_SETS).filter((set) => hasCriticalPriority(set) || isOpenShiftDns(set));
   return [...new Set([SYSTEM_NAMESPACE, ...critical.map(({ namespace }) => namespace).sort()])];
 });
 
@@ -30,15 +28,32 @@ export const systemOwners = sharedFact((cluster): Owner[] =>
   systemNamespaces(cluster).flatMap((namespace) => ownersIn(cluster, namespace).filter(isSystem)),
 );
 
-/** Someone who may not read kube-system is told about their own namespace instead. */
-export function watchedNamespaces({ objects, settings, namespace }: CheckContext): string[] {
-  const confined = gapIn(objects, 'pods', SYSTEM_NAMESPACE)?.cause === 'forbidden';
-  return [...new Set([...settings.namespaces, ...(confined ? [namespace ?? 'default'] : [])])];
+export const SYSTEM_NEEDS: Need[] = [{ kind: DAEMON_SETS }, ...ownerNeeds(systemNamespaces)];
+
+/** Someone who may not read kube-system is told about their context's own namespace too. */
+function candidateNamespaces({ objects, settings, namespace = 'default' }: CheckContext): string[] {
+  const confined = objects.gap(PODS, SYSTEM_NAMESPACE)?.cause === 'forbidden';
+  return [...new Set([...settings.namespaces, ...(confined ? [namespace] : [])])];
 }
 
+/** Where `namespaces` says what to watch, the context's own namespace counts only if it may be read. */
+export const watchedNamespaces = sharedFact((cluster): string[] => {
+  const { namespaces } = cluster.settings;
+  return candidateNamespaces(cluster).filter(
+    (name) =>
+      namespaces.length === 0 || namespaces.includes(name) || cluster.objects.gap(PODS, name)?.cause !== 'forbidden',
+  );
+});
+
 export const watchedOwners = sharedFact((cluster): Owner[] =>
-  watchedNamespaces(cluster).flatMap((namespace) => ownersIn(cluster, namespace).filter(isWorkload)),
+  watchedNamespaces(cluster).flatMap((namespace) => workloadsIn(cluster, namespace)),
 );
+
+export const WATCHED_NEEDS: Need[] = [
+  { kind: NODES },
+  { kind: PODS, namespaces: (cluster) => [SYSTEM_NAMESPACE, ...candidateNamespaces(cluster)] },
+  ...WORKLOAD_KINDS.map((kind) => ({ kind, namespaces: watchedNamespaces })),
+];
 
 /** Whether a workload or, without one, any of the pods has this `component` or `k8s-app` label. */
 export function runsApp({ workload, ready, unready, stranded }: Owner, app: string): boolean {

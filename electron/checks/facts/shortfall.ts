@@ -1,13 +1,13 @@
 /** What is wrong with a workload itself: pods that it wants but that do not exist, and a rollout that gave up. */
-import type { Pod } from '../../objects/pod.ts';
-import type { DaemonSet, Replicated } from '../../objects/workload.ts';
+import { PODS, type Pod } from '../../objects/kinds/pods.ts';
+import type { DaemonSet, Replicated } from '../../objects/kinds/workloads.ts';
+import { conditionOf, conditionWith, explained } from '../conditions.ts';
+import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import { describe, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
-import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import { shareIs } from '../phrases.ts';
-import { sharedFact, whyUnseen, type CheckContext } from '../engine/check-context.ts';
 import { nodeFacts } from './nodes.ts';
-import { presentCount, presentPods, wantedCount, type Owner } from './owners.ts';
+import { ownerAndPods, presentCount, presentPods, wantedCount, type Owner } from './owners.ts';
 import { isScaledToZero } from './scaled-to-zero.ts';
 import { POD_GRACE } from './unready-pods.ts';
 
@@ -48,8 +48,12 @@ function* changeTimes(
   }
 }
 
-export function aboutOwner(owner: Owner): Pick<Symptom, 'subject' | 'ownsPods' | 'look'> {
-  return { subject: owner, ownsPods: true, look: describe(owner.kind.toLowerCase(), owner) };
+export function aboutOwner(owner: Owner): Pick<Symptom, 'subject' | 'evidence' | 'command'> {
+  return {
+    subject: owner,
+    evidence: ownerAndPods(owner, [...owner.unready, ...owner.stranded]),
+    command: describe(owner.kind.toLowerCase(), owner),
+  };
 }
 
 export function shortfall(cluster: CheckContext, owner: Owner): Symptom[] {
@@ -82,12 +86,12 @@ export function shortfall(cluster: CheckContext, owner: Owner): Symptom[] {
   }
 
   const missing = (owner.kind === 'DaemonSet' ? missingDaemons : missingReplicas)(cluster, owner);
-  if (missing > 0 && whyUnseen(cluster.objects, ['pods'], [owner.namespace]) === undefined) {
+  if (missing > 0 && !cluster.objects.gap(PODS, owner.namespace)) {
     const since = newest(changeTimes(cluster, owner, workload));
     const message = `${shareIs(missing, wantedCount(owner), 'pod')} missing`;
     symptoms.push({
       ...aboutOwner(owner),
-      level: cluster.clock.grace(since, POD_GRACE),
+      level: cluster.timer.grace(since, POD_GRACE),
       reason: 'PodsMissing',
       message,
       headline: `${name}: ${message}`,

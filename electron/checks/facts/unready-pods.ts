@@ -1,19 +1,22 @@
 import { severity, type Level } from '../../../shared/health.ts';
 import { MINUTE } from '../../../shared/time.ts';
-import type { Pod } from '../../objects/pod.ts';
-import { describe, type Symptom } from '../engine/check.ts';
-import { oldest } from '../engine/grace-timer.ts';
+import type { Pod } from '../../objects/kinds/pods.ts';
 import { conditionWith } from '../conditions.ts';
-import { byName, shareIs } from '../phrases.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
-import { churnLevel } from './churn.ts';
+import { describe, type Need, type Symptom } from '../engine/check.ts';
+import { oldest } from '../engine/grace-timer.ts';
+import { byName, shareIs } from '../phrases.ts';
+import { CHURN_NEEDS, churnLevel } from './churn.ts';
 import { nodeFacts, type NodeState } from './nodes.ts';
-import { presentCount, type Owner } from './owners.ts';
+import { ownerAndPods, presentCount, type Owner } from './owners.ts';
 import { causeOf, isCrashLooping, unreadySince } from './pod-state.ts';
-import { isScaledToZero } from './scaled-to-zero.ts';
-import { systemOwners, watchedOwners } from './scope.ts';
+import { isScaledToZero, SCALED_TO_ZERO_NEEDS } from './scaled-to-zero.ts';
+import { SYSTEM_NEEDS, systemOwners, WATCHED_NEEDS, watchedOwners } from './scope.ts';
 
 export const POD_GRACE = 5 * MINUTE;
+
+/** What `unreadyPods` and `shortfall` look at to tell churn from failure. */
+export const POD_JUDGING_NEEDS: Need[] = [...SYSTEM_NEEDS, ...WATCHED_NEEDS, ...CHURN_NEEDS, ...SCALED_TO_ZERO_NEEDS];
 
 function isMoving(node: NodeState | undefined): boolean {
   return node !== undefined && (node.young || node.leaving);
@@ -29,7 +32,7 @@ const levelOnMovingNodes = sharedFact((cluster): Level => {
 function levelOf(cluster: CheckContext, pod: Pod): Level {
   if (isCrashLooping(pod)) return 'degraded';
   const node = nodeFacts(cluster).named.get(pod.nodeName);
-  if (!node?.settling && !cluster.clock.within(unreadySince(pod), POD_GRACE)) return 'degraded';
+  if (!node?.settling && !cluster.timer.within(unreadySince(pod), POD_GRACE)) return 'degraded';
   return isMoving(node) ? levelOnMovingNodes(cluster) : 'progressing';
 }
 
@@ -57,12 +60,12 @@ export function unreadyPods(cluster: CheckContext, owner: Owner, pods: Pod[] = o
     {
       level: owner.kind === 'Job' ? 'notice' : level,
       subject: owner,
-      ownsPods: true,
+      evidence: ownerAndPods(owner, pods),
       reason,
       message: `${which}: ${causeOf(pod)}`,
       headline: `${owner.name} ${state}`,
       since: oldest(pods.map(unreadySince)),
-      look: describe('pod', pod),
+      command: describe('pod', pod),
     },
   ];
 }

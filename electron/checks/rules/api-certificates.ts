@@ -1,7 +1,7 @@
 import { DAY, timestamp } from '../../../shared/time.ts';
 import type { Validity } from '../../objects/observation.ts';
-import { NO_SERVER, skipped, type Outcome, type Symptom } from '../engine/check.ts';
 import type { CheckContext } from '../engine/check-context.ts';
+import { NO_SERVER, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 
 const WARNING_TIME = 14 * DAY;
 
@@ -15,7 +15,7 @@ function warningStart({ from, to }: Validity): number {
   return to - Math.min(WARNING_TIME, (to - from) / 10);
 }
 
-export function apiCertificates({ api, now }: CheckContext): Outcome {
+function run({ api, now }: CheckContext): Outcome {
   if (!api) return NO_SERVER;
   const summaries: string[] = [];
   const symptoms: Symptom[] = [];
@@ -33,8 +33,17 @@ export function apiCertificates({ api, now }: CheckContext): Outcome {
       message: `The ${ends} at ${timestamp(validity.to)}; kubectl cannot connect after that until it is renewed`,
       headline,
       since: warningStart(validity),
-      look: ['config', 'view', '--minify'],
+      evidence: [],
+      command: ['config', 'view', '--minify'],
     });
   }
   return summaries.length > 0 ? { summary: summaries.join('. '), symptoms } : skipped('No certificate is in use');
 }
+
+export const apiCertificates: Check = {
+  id: 'api.certificates',
+  title: 'Certificates',
+  reasons: ['ServerCertificateExpiring', 'ClientCertificateExpiring'],
+  reachability: true,
+  run,
+};

@@ -1,7 +1,7 @@
-import { NO_SERVER, skipped, unknown, type Outcome } from '../engine/check.ts';
 import type { CheckContext } from '../engine/check-context.ts';
+import { NO_SERVER, skipped, unknown, type Check, type Outcome } from '../engine/check.ts';
 
-export function apiDns({ api }: CheckContext): Outcome {
+function run({ api }: CheckContext): Outcome {
   if (!api) return NO_SERVER;
   const { lookup } = api;
   if (lookup.result === 'resolved') return { summary: `${lookup.host} resolves` };
@@ -18,8 +18,17 @@ export function apiDns({ api }: CheckContext): Outcome {
           `The name resolves to ${lookup.address}, kops's placeholder: dns-controller has not published the real ` +
           'address yet. On a new cluster that takes 5 to 10 minutes; after that, read its log on a control-plane node',
         headline,
-        look: ['config', 'view', '--minify'],
+        evidence: [],
+        command: ['config', 'view', '--minify'],
       },
     ],
   };
 }
+
+export const apiDns: Check = {
+  id: 'api.dns',
+  title: 'API server name',
+  reasons: ['PlaceholderAddress'],
+  reachability: true,
+  run,
+};

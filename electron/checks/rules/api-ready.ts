@@ -1,9 +1,9 @@
 import { listed } from '../../../shared/wording.ts';
-import { NO_SERVER, unknown, type Outcome } from '../engine/check.ts';
 import { explained } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
+import { NO_SERVER, unknown, type Check, type Outcome } from '../engine/check.ts';
 
-export function apiReady({ api }: CheckContext): Outcome {
+function run({ api }: CheckContext): Outcome {
   if (!api) return NO_SERVER;
   const { readiness } = api;
   if (readiness.result === 'unknown') return unknown(readiness.why);
@@ -23,8 +23,17 @@ export function apiReady({ api }: CheckContext): Outcome {
         reason: stopping ? 'APIServerShuttingDown' : 'APIServerNotReady',
         message: explained(state, { message: failing.length > 0 ? `/readyz fails on ${listed(failing, 20)}` : detail }),
         headline,
-        look: ['get', '--raw', '/readyz?verbose'],
+        evidence: [],
+        command: ['get', '--raw', '/readyz?verbose'],
       },
     ],
   };
 }
+
+export const apiReady: Check = {
+  id: 'api.ready',
+  title: 'API server',
+  reasons: ['APIServerNotReady', 'APIServerShuttingDown'],
+  reachability: true,
+  run,
+};

@@ -1,17 +1,29 @@
 import { MINUTE } from '../../../shared/time.ts';
 import { counted, listed } from '../../../shared/wording.ts';
-import type { ObjectOf } from '../../objects/kinds.ts';
-import { SYSTEM_NAMESPACE, type DaemonSet } from '../../objects/workload.ts';
-import { describe, inNamespace, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import { COMPONENT_STATUSES, type ComponentStatus } from '../../objects/kinds/component-statuses.ts';
+import { LEADER_LEASES } from '../../objects/kinds/leases.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import { PODS } from '../../objects/kinds/pods.ts';
+import { DAEMON_SETS, type DaemonSet } from '../../objects/kinds/workloads.ts';
+import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import { explained } from '../conditions.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import {
+  describe,
+  inNamespace,
+  inSystemNamespace,
+  skipped,
+  type Check,
+  type Outcome,
+  type Symptom,
+} from '../engine/check.ts';
 import { leaders } from '../facts/leaders.ts';
 import { nodeFacts } from '../facts/nodes.ts';
-import { presentPods, type Owner } from '../facts/owners.ts';
+import { ownerNeeds, ownersIn, presentPods, type Owner } from '../facts/owners.ts';
 import { isApp } from '../facts/pod-state.ts';
-import { ownersIn, runsApp } from '../facts/scope.ts';
+import { runsApp } from '../facts/scope.ts';
 import { aboutOwner } from '../facts/shortfall.ts';
 import { shareIs } from '../phrases.ts';
-import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 /** Never etcd or kube-proxy, which many distributions run elsewhere or not at all. */
 const COMPONENTS = ['kube-apiserver', 'kube-scheduler', 'kube-controller-manager'];
@@ -36,13 +48,13 @@ function missingStaticPods(cluster: CheckContext, hosted: Set<string>): Symptom[
   const hosts = hosted.size > 0 ? nodeFacts(cluster).controlPlane.filter(({ ready }) => ready) : [];
   return hosts.flatMap(({ name, since }) =>
     COMPONENTS.filter((component) => !hosted.has(`${component}/${name}`)).map((component): Symptom => ({
-      level: cluster.clock.grace(since, STATIC_POD_GRACE),
+      level: cluster.timer.grace(since, STATIC_POD_GRACE),
       subject: { kind: 'Pod', namespace: SYSTEM_NAMESPACE, name: `${component}-${name}` },
       reason: 'StaticPodMissing',
       message: `The control-plane node ${name} is ready but runs no ${component} pod`,
       headline: `${component} is missing on ${name}`,
       since,
-      look: inNamespace(SYSTEM_NAMESPACE, 'get', 'pods', '--field-selector', `spec.nodeName=${name}`),
+      command: inNamespace(SYSTEM_NAMESPACE, 'get', 'pods', '--field-selector', `spec.nodeName=${name}`),
     })),
   );
 }
@@ -67,7 +79,7 @@ function shortDaemonSet(
   ];
 }
 
-function unhealthyEntry(cluster: CheckContext, entry: ObjectOf<'componentStatuses'>): Symptom[] {
+function unhealthyEntry(cluster: CheckContext, entry: ComponentStatus): Symptom[] {
   const failing = entry.conditions.find(({ type, status }) => type === 'Healthy' && status !== 'True');
   if (!failing) return [];
   const message = [...new Set([failing.message, failing.error])].filter(Boolean).join(': ');
@@ -85,38 +97,48 @@ function unhealthyEntry(cluster: CheckContext, entry: ObjectOf<'componentStatuse
       reason: 'ComponentUnhealthy',
       message: explained(`The API server finds ${entry.name} unhealthy`, { message }),
       headline: `${entry.name} is unhealthy`,
-      look: describe('componentstatus', entry),
+      command: describe('componentstatus', entry),
     },
   ];
 }
 
-export function controlPlaneComponents(cluster: CheckContext): Outcome {
-  const { objects } = cluster;
-  const nodes = nodeFacts(cluster);
+function run(cluster: CheckContext): Outcome {
+  const entries = cluster.objects.list(COMPONENT_STATUSES);
   const hosted = staticPods(cluster);
   const daemonSets = ownersIn(cluster, SYSTEM_NAMESPACE).flatMap((owner) => {
     const { workload } = owner;
     const isComponent = (component: string): boolean => owner.name === component || runsApp(owner, component);
     return workload && 'available' in workload && COMPONENTS.some(isComponent) ? [{ owner, workload }] : [];
   });
-  const unseen =
-    whyUnseen(objects, ['leases'], [SYSTEM_NAMESPACE]) ??
-    nodes.unseen ??
-    (nodes.controlPlane.length > 0 ? whyUnseen(objects, ['pods', 'daemonSets'], [SYSTEM_NAMESPACE]) : undefined);
 
   const seen = Object.entries({
     'static pod': hosted.size,
     DaemonSet: daemonSets.length,
     'leader Lease': leaders(cluster).length,
-    'component report': objects.componentStatuses.length,
+    'component report': entries.length,
   }).flatMap(([noun, count]) => (count > 0 ? [counted(count, noun)] : []));
-  if (seen.length === 0)
-    return unseen === undefined ? skipped('No control-plane component is visible') : unknown(unseen);
+  if (seen.length === 0) return skipped('No control-plane component is visible');
   const symptoms = [
     ...missingStaticPods(cluster, hosted),
     ...daemonSets.flatMap(({ owner, workload }) => shortDaemonSet(cluster, owner, workload)),
     ...leaders(cluster).flatMap(({ symptom }) => symptom ?? []),
-    ...objects.componentStatuses.flatMap((entry) => unhealthyEntry(cluster, entry)),
+    ...entries.flatMap((entry) => unhealthyEntry(cluster, entry)),
   ];
-  return { summary: `Checked ${listed(seen, 4)}`, symptoms, unseen };
+  return { summary: `Checked ${listed(seen, 4)}`, symptoms };
 }
+
+const hasControlPlaneNodes = (cluster: CheckContext): boolean => nodeFacts(cluster).controlPlane.length > 0;
+
+export const controlPlaneComponents: Check = {
+  id: 'control-plane.components',
+  title: 'Control-plane components',
+  reasons: ['StaticPodMissing', 'ComponentShort', 'LeaderElection', 'LeaderLost', 'ComponentUnhealthy'],
+  reads: [
+    { kind: LEADER_LEASES, namespaces: inSystemNamespace },
+    { kind: NODES },
+    ...[PODS, DAEMON_SETS].map((kind) => ({ kind, namespaces: inSystemNamespace, when: hasControlPlaneNodes })),
+    { kind: COMPONENT_STATUSES },
+  ],
+  consults: ownerNeeds(inSystemNamespace),
+  run,
+};

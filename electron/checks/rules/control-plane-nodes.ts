@@ -1,14 +1,15 @@
 import { counted, listed } from '../../../shared/wording.ts';
-import { LIST_NODES, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { LIST_NODES, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { matchNodes, nameAndAddresses } from '../facts/node-matching.ts';
 import { nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { byName, isOrAre, share, shareIs } from '../phrases.ts';
-import type { CheckContext } from '../engine/check-context.ts';
 
 const NOUN = 'control-plane node';
 const MOST_LISTED = 9;
-const ABOUT = { subject: { kind: 'Cluster', name: 'control-plane' }, look: LIST_NODES };
+const ABOUT = { subject: { kind: 'Cluster', name: 'control-plane' }, command: LIST_NODES, evidence: [] };
 
 function roster(nodes: readonly NodeState[]): string {
   return listed(nodes.toSorted(byName).map(nameAndAddresses), MOST_LISTED);
@@ -37,10 +38,9 @@ function compare(
   return { members: [...matched], size: matched.size + missing.length, difference: differences.join('; ') };
 }
 
-export function controlPlaneNodes(cluster: CheckContext): Outcome {
-  const { controlPlane, unseen } = nodeFacts(cluster);
+function run(cluster: CheckContext): Outcome {
+  const { controlPlane } = nodeFacts(cluster);
   const expected = cluster.settings.expect.controlPlane;
-  if (unseen !== undefined) return unknown(unseen);
   if (controlPlane.length === 0 && expected === undefined) {
     return skipped('No control-plane node is visible, as is normal on a managed cluster');
   }
@@ -52,8 +52,17 @@ export function controlPlaneNodes(cluster: CheckContext): Outcome {
   if (size > 0 && up * 2 <= size) {
     const headline = `${shareIs(up, size, NOUN)} ready`;
     const message = `${headline}, which is no majority${down.length > 0 ? `; not ready: ${roster(down)}` : ''}`;
+    const evidence = down.toSorted(byName).map(({ name }) => ({ kind: 'Node', name }));
     const since = newest(down.map((state) => state.since));
-    symptoms.push({ ...ABOUT, level: 'critical', reason: 'ControlPlaneMajorityLost', message, headline, since });
+    symptoms.push({
+      ...ABOUT,
+      level: 'critical',
+      reason: 'ControlPlaneMajorityLost',
+      message,
+      headline,
+      since,
+      evidence,
+    });
   }
   if (difference) {
     const headline = 'The control plane differs from what is expected';
@@ -62,3 +71,11 @@ export function controlPlaneNodes(cluster: CheckContext): Outcome {
   const ready = share(controlPlane.filter((state) => state.ready).length, controlPlane.length, 'node');
   return { summary: controlPlane.length > 0 ? `${ready} ready: ${roster(controlPlane)}` : 'None is listed', symptoms };
 }
+
+export const controlPlaneNodes: Check = {
+  id: 'control-plane.nodes',
+  title: 'Control-plane nodes',
+  reasons: ['ControlPlaneMajorityLost', 'ControlPlaneDiffers'],
+  requires: [{ kind: NODES }],
+  run,
+};

@@ -1,22 +1,30 @@
 import type { Level } from '../../../shared/health.ts';
-import type { KubectlTarget } from '../../../shared/shell.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { counted } from '../../../shared/wording.ts';
-import type { ClusterObjects } from '../../objects/cluster-objects.ts';
-import { KINDS, qualifiedResource, type ObjectOf } from '../../objects/kinds.ts';
-import type { ClusterApiSet } from '../../objects/machine.ts';
-import { describe, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
-import { newest } from '../engine/grace-timer.ts';
+import { qualifiedResource, type Kind } from '../../objects/kind.ts';
+import {
+  CLUSTER_API_CONTROL_PLANES,
+  CLUSTER_API_DEPLOYMENTS,
+  CLUSTER_API_POOLS,
+  GARDENER_DEPLOYMENTS,
+  GARDENER_MACHINES,
+  type ClusterApiSet,
+  type GardenerDeployment,
+} from '../../objects/kinds/machines.ts';
+import type { ObjectReader } from '../../objects/store.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { describe, skipped, type Check, type Need, type Outcome, type Symptom } from '../engine/check.ts';
+import { newest } from '../engine/grace-timer.ts';
+import { machineNamespace, type MachineSet } from '../facts/machine-fleet.ts';
 import { shareIs } from '../phrases.ts';
-import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
-const SET_KINDS = [
-  'gardenerDeployments',
-  'clusterApiDeployments',
-  'clusterApiPools',
-  'clusterApiControlPlanes',
-] as const;
+const SET_KINDS: Kind<MachineSet>[] = [
+  GARDENER_DEPLOYMENTS,
+  CLUSTER_API_DEPLOYMENTS,
+  CLUSTER_API_POOLS,
+  CLUSTER_API_CONTROL_PLANES,
+];
 const UNOBSERVED_GRACE = 5 * MINUTE;
 const AVAILABILITY_GRACE = 15 * MINUTE;
 const FAILURES = [
@@ -24,9 +32,6 @@ const FAILURES = [
   { type: 'ReplicaFailure', status: 'True', reason: 'MachineReplicaFailure', what: 'Machines cannot be made' },
   { type: 'Frozen', status: 'True', reason: 'MachinesFrozen', what: 'Frozen by its controller' },
 ] as const;
-
-type GardenerDeployment = ObjectOf<'gardenerDeployments'>;
-type MachineSet = GardenerDeployment | ClusterApiSet;
 
 interface SetProblem {
   level: Level;
@@ -36,7 +41,7 @@ interface SetProblem {
   since?: number;
 }
 
-function gardenerProblems({ clock }: CheckContext, set: GardenerDeployment): SetProblem[] {
+function gardenerProblems({ timer }: CheckContext, set: GardenerDeployment): SetProblem[] {
   const problems = FAILURES.flatMap(({ type, status, reason, what }): SetProblem[] => {
     const why = conditionWith(set, type, status);
     return why ? [{ level: 'degraded', reason, what, why, since: why.changedAt }] : [];
@@ -47,11 +52,11 @@ function gardenerProblems({ clock }: CheckContext, set: GardenerDeployment): Set
   const what = `Not available, with ${set.ready} of ${counted(set.desired, 'machine')} ready`;
   return [
     ...problems,
-    { level: clock.grace(since, AVAILABILITY_GRACE), reason: 'MachinesUnavailable', what, why, since },
+    { level: timer.grace(since, AVAILABILITY_GRACE), reason: 'MachinesUnavailable', what, why, since },
   ];
 }
 
-function clusterApiProblems({ clock }: CheckContext, set: ClusterApiSet): SetProblem[] {
+function clusterApiProblems({ timer }: CheckContext, set: ClusterApiSet): SetProblem[] {
   const problems: SetProblem[] = [];
   const message = set.failureMessage ?? set.deprecatedFailureMessage;
   if (set.phase === 'Failed' || message) {
@@ -60,21 +65,21 @@ function clusterApiProblems({ clock }: CheckContext, set: ClusterApiSet): SetPro
   const why = conditionWith(set, 'Available', 'False') ?? conditionWith(set, 'Ready', 'False');
   if (why ?? set.ready < set.desired) {
     const since = newest(set.conditions.map(({ changedAt }) => changedAt));
-    const level = since === undefined ? 'progressing' : clock.grace(since, AVAILABILITY_GRACE);
+    const level = since === undefined ? 'progressing' : timer.grace(since, AVAILABILITY_GRACE);
     const what = `${shareIs(set.ready, set.desired, 'machine')} ready${why ? `, and ${why.type} is False` : ''}`;
     problems.push({ level, reason: 'MachinesUnavailable', what, why, since });
   }
   return problems;
 }
 
-function commonProblems({ clock, firstSeen }: CheckContext, set: MachineSet, resource: string): SetProblem[] {
+function commonProblems({ timer, firstSeen }: CheckContext, set: MachineSet, resource: string): SetProblem[] {
   const problems: SetProblem[] = [];
   const { generation, observedGeneration } = set;
   // Not every Cluster API provider reports a generation, whereas Gardener leaves out only a zero.
   if (observedGeneration < generation && (observedGeneration > 0 || 'failedMachines' in set)) {
     const since = firstSeen?.([resource, set.namespace, set.name, observedGeneration].join('/'));
     problems.push({
-      level: since === undefined ? 'progressing' : clock.grace(since, UNOBSERVED_GRACE),
+      level: since === undefined ? 'progressing' : timer.grace(since, UNOBSERVED_GRACE),
       reason: 'GenerationNotObserved',
       what: `Its controller has seen generation ${observedGeneration}, not yet ${generation}`,
       since,
@@ -95,49 +100,63 @@ function failedMachines({ failedMachines, namespace, name: deployment }: Gardene
     reason: 'MachineFailed',
     message: explained(`A machine of ${deployment} failed`, { message: description }),
     headline: `The machine ${name} failed`,
-    look: describe(qualifiedResource(KINDS.gardenerMachines), { namespace, name }),
+    command: describe(qualifiedResource(GARDENER_MACHINES), { namespace, name }),
   }));
 }
 
-function symptomsOf(cluster: CheckContext, kind: (typeof SET_KINDS)[number], set: MachineSet): Symptom[] {
-  const resource = qualifiedResource(KINDS[kind]);
+function symptomsOf(cluster: CheckContext, kind: Kind, set: MachineSet): Symptom[] {
+  const resource = qualifiedResource(kind);
   const isGardeners = 'failedMachines' in set;
   const problems = isGardeners ? gardenerProblems(cluster, set) : clusterApiProblems(cluster, set);
   const symptoms = [...problems, ...commonProblems(cluster, set, resource)].map(
     ({ what, why, ...problem }): Symptom => ({
       ...problem,
-      subject: { kind: KINDS[kind].kind, namespace: set.namespace, name: set.name },
+      subject: { kind: kind.kind, namespace: set.namespace, name: set.name },
       message: explained(what, why),
       headline: `${set.name}: ${what}`,
-      look: describe(resource, set),
+      command: describe(resource, set),
     }),
   );
   return isGardeners ? [...symptoms, ...failedMachines(set)] : symptoms;
 }
 
-export function machinesDeployments(cluster: CheckContext): Outcome {
+function run(cluster: CheckContext): Outcome {
   const { objects, paired, settings } = cluster;
-  const sources: { objects: ClusterObjects; kubectl?: KubectlTarget; namespace?: string }[] = [{ objects }];
-  if (paired && settings.machines) sources.push({ ...paired, namespace: settings.machines.namespace });
+  const sources: { objects: ObjectReader; namespace?: string; paired?: true }[] = [{ objects }];
+  if (paired && settings.machines) {
+    sources.push({ objects: paired.objects, namespace: settings.machines.namespace, paired: true });
+  }
 
   // A cluster that is paired with itself lists its own deployments twice.
   const judged = new Map<string, Symptom[]>();
-  for (const { objects, kubectl, namespace } of sources) {
+  for (const source of sources) {
     for (const kind of SET_KINDS) {
-      for (const set of objects[kind]) {
-        if (set.deletedAt !== undefined || (namespace !== undefined && set.namespace !== namespace)) continue;
-        const symptoms = symptomsOf(cluster, kind, set).map((symptom) => ({ ...symptom, kubectl }));
-        judged.set([kind, set.namespace, set.name].join('/'), symptoms);
+      for (const set of source.objects.list(kind, source.namespace)) {
+        if (set.deletedAt !== undefined) continue;
+        const symptoms = symptomsOf(cluster, kind, set).map((symptom) => ({ ...symptom, paired: source.paired }));
+        judged.set([qualifiedResource(kind), set.namespace, set.name].join('/'), symptoms);
       }
     }
   }
-  const unseen = sources.map((source) => whyUnseen(source.objects, SET_KINDS, [source.namespace])).find(Boolean);
-  if (judged.size === 0) {
-    return unseen === undefined ? skipped('There are no Gardener or Cluster API deployments') : unknown(unseen);
-  }
-  return {
-    summary: `Checked ${counted(judged.size, 'machine deployment')}`,
-    symptoms: [...judged.values()].flat(),
-    unseen,
-  };
+  if (judged.size === 0) return skipped('There are no Gardener or Cluster API deployments');
+  return { summary: `Checked ${counted(judged.size, 'machine deployment')}`, symptoms: [...judged.values()].flat() };
 }
+
+export const machinesDeployments: Check = {
+  id: 'machines.deployments',
+  title: 'Machine deployments',
+  reasons: [
+    'MachinesUnavailable',
+    'MachineRolloutStuck',
+    'MachineReplicaFailure',
+    'MachinesFrozen',
+    'MachinesFailed',
+    'MachineFailed',
+    'GenerationNotObserved',
+    'MachinesPaused',
+  ],
+  reads: SET_KINDS.flatMap((kind): Need[] => [{ kind }, { kind, namespaces: machineNamespace, paired: true }]),
+  // For a user who may not list them across the cluster.
+  consults: SET_KINDS.map((kind) => ({ kind, namespaces: ({ namespace = 'default' }) => [namespace] })),
+  run,
+};

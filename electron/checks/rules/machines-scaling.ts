@@ -1,12 +1,14 @@
 import type { Level } from '../../../shared/health.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { counted } from '../../../shared/wording.ts';
-import { describe, inNamespace, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import type { Machine } from '../../objects/kinds/machines.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
 import { explained } from '../conditions.ts';
-import { MACHINE_FLEET_KINDS, machineFleet, type Machine, type MachineFleet } from '../facts/machine-fleet.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { describe, inNamespace, unknown, type Check, type Need, type Outcome, type Symptom } from '../engine/check.ts';
+import { MACHINE_FLEET_KINDS, machineFleet, machineNamespace, type MachineFleet } from '../facts/machine-fleet.ts';
 import { nodeFacts } from '../facts/nodes.ts';
 import { isOrAre, shareIs } from '../phrases.ts';
-import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 const FAILED_PHASES = ['Failed', 'Unknown', 'CrashLoopBackOff'];
 const STARTING_PHASES = ['', 'Pending', 'Provisioning', 'Provisioned'];
@@ -18,18 +20,15 @@ interface Comparison extends MachineFleet {
   namespace: string;
 }
 
-function ofFleet({ cluster, namespace, resource }: Comparison, level: Level, reason: string, message: string): Symptom {
-  const look = inNamespace(namespace, 'get', resource, '-o', 'wide');
+function ofFleet({ namespace, resource }: Comparison, level: Level, reason: string, message: string): Symptom {
+  const command = inNamespace(namespace, 'get', resource, '-o', 'wide');
   const subject = { kind: 'Machines', name: namespace };
-  return { level, subject, reason, message, headline: message, look, kubectl: cluster.paired?.kubectl };
+  return { level, subject, reason, message, headline: message, command, evidence: [], paired: true };
 }
 
-function aboutMachine(
-  { cluster, resource }: Comparison,
-  machine: Machine,
-): Pick<Symptom, 'subject' | 'look' | 'kubectl'> {
+function aboutMachine({ resource }: Comparison, machine: Machine): Pick<Symptom, 'subject' | 'command' | 'paired'> {
   const subject = { kind: 'Machine', namespace: machine.namespace, name: machine.name };
-  return { subject, look: describe(resource, machine), kubectl: cluster.paired?.kubectl };
+  return { subject, command: describe(resource, machine), paired: true };
 }
 
 function tooFew(fleet: Comparison, headline: string): Symptom[] {
@@ -38,7 +37,7 @@ function tooFew(fleet: Comparison, headline: string): Symptom[] {
     const message = `${headline}, and there ${isOrAre(machines.length)} only ${counted(machines.length, 'Machine')}`;
     return [ofFleet(fleet, 'degraded', 'TooFewMachines', message)];
   }
-  const told = (machine: Machine): Pick<Symptom, 'subject' | 'look' | 'message' | 'headline'> => ({
+  const told = (machine: Machine): Pick<Symptom, 'subject' | 'command' | 'message' | 'headline'> => ({
     ...aboutMachine(fleet, machine),
     message: explained(`${headline}; this Machine is ${machine.phase || 'being created'}`, {
       message: machine.description,
@@ -52,7 +51,7 @@ function tooFew(fleet: Comparison, headline: string): Symptom[] {
     return [ofFleet(fleet, 'degraded', 'TooFewNodes', `${headline}, and no Machine is starting`)];
   return starting.map((machine) => ({
     ...told(machine),
-    level: cluster.clock.grace(machine.createdAt, START_GRACE),
+    level: cluster.timer.grace(machine.createdAt, START_GRACE),
     reason: 'MachineStarting',
     since: machine.createdAt,
   }));
@@ -70,10 +69,11 @@ function tooMany(fleet: Comparison): Symptom[] {
     return kept.map((state) => ({
       level: 'degraded',
       subject: { kind: 'Node', name: state.name },
+      topic: 'surplus',
       reason: 'CordonedNodeStays',
       message: `${headline}; this one is cordoned, but ${backed.has(state.name) ? 'its Machine is not being deleted' : 'has no Machine'}`,
       headline,
-      look: describe('node', state),
+      command: describe('node', state),
     }));
   }
   if (nodes.length - cordoned.length > desired) {
@@ -85,7 +85,7 @@ function tooMany(fleet: Comparison): Symptom[] {
     .flatMap(({ name }) => deleted.get(name) ?? [])
     .map((machine) => ({
       ...aboutMachine(fleet, machine),
-      level: cluster.clock.grace(machine.deletedAt, DRAIN_GRACE),
+      level: cluster.timer.grace(machine.deletedAt, DRAIN_GRACE),
       reason: 'NodeDraining',
       message: `${headline}; ${machine.nodeName} is draining. A pod disruption budget or a finalizer can hold that up`,
       headline: `${machine.nodeName} is draining`,
@@ -93,15 +93,11 @@ function tooMany(fleet: Comparison): Symptom[] {
     }));
 }
 
-export function machinesScaling(cluster: CheckContext): Outcome {
+function run(cluster: CheckContext): Outcome {
   const { settings, paired } = cluster;
-  if (!settings.machines) return skipped("Set machines to compare this cluster's nodes with their Machines");
-  if (!paired) return unknown('The cluster that holds the Machines has not been read');
+  if (!paired || !settings.machines) return unknown('The cluster that holds the Machines has not been read');
   const { namespace } = settings.machines;
-  const { all, unseen: unseenNodes } = nodeFacts(cluster);
-  const unseen = unseenNodes ?? whyUnseen(paired.objects, MACHINE_FLEET_KINDS, [namespace]);
-  if (unseen !== undefined) return unknown(unseen);
-  const found = machineFleet(paired.objects, namespace, all);
+  const found = machineFleet(paired.objects, namespace, nodeFacts(cluster).all);
   if (!found) return unknown(`There is no MachineDeployment in the namespace ${namespace}`);
 
   const fleet = { ...found, cluster, namespace };
@@ -113,3 +109,24 @@ export function machinesScaling(cluster: CheckContext): Outcome {
   ];
   return { summary, symptoms };
 }
+
+export const machinesScaling: Check = {
+  id: 'machines.scaling',
+  title: 'Machine scaling',
+  reasons: [
+    'TooFewMachines',
+    'MachineFailed',
+    'MachineStarting',
+    'TooFewNodes',
+    'CordonedNodeStays',
+    'TooManyNodes',
+    'MachinesRolling',
+    'NodeDraining',
+  ],
+  skip: ({ machines }) => (machines ? undefined : "Set machines to compare this cluster's nodes with their Machines"),
+  requires: [
+    { kind: NODES },
+    ...MACHINE_FLEET_KINDS.map((kind): Need => ({ kind, namespaces: machineNamespace, paired: true })),
+  ],
+  run,
+};

@@ -1,30 +1,42 @@
 import { counted, listed } from '../../../shared/wording.ts';
-import { KINDS, qualifiedResource, type ObjectOf } from '../../objects/kinds.ts';
-import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { describe, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import { qualifiedResource } from '../../objects/kind.ts';
+import { AUTOSCALER_STATUS_NAME } from '../../objects/kinds/autoscaler-status.ts';
+import { NODE_CLAIMS, NODE_POOLS, type KarpenterObject } from '../../objects/kinds/karpenter.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { describe, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { autoscalerTime, type AutoscalerGroup, type AutoscalerReport } from '../facts/autoscaler-status.ts';
-import { autoscaler, STATUS_NAME } from '../facts/autoscaler.ts';
+import { autoscaler, AUTOSCALER_NEEDS } from '../facts/autoscaler.ts';
 import { churnLevel, isUnregistered } from '../facts/churn.ts';
 import { groupSizes, NODE_GRACE, nodeFacts } from '../facts/nodes.ts';
 import { share } from '../phrases.ts';
-import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
-const SHOW_STATUS = describe('configmap', { namespace: SYSTEM_NAMESPACE, name: STATUS_NAME });
+const STATUS = { namespace: SYSTEM_NAMESPACE, name: AUTOSCALER_STATUS_NAME };
+const SHOW_STATUS = describe('configmap', STATUS);
 
-function aboutGroup(name: string, message: string): Pick<Symptom, 'subject' | 'message' | 'headline' | 'look'> {
-  return { subject: { kind: 'NodeGroup', name }, message, headline: `${name}: ${message}`, look: SHOW_STATUS };
+function aboutGroup(
+  name: string,
+  message: string,
+): Pick<Symptom, 'subject' | 'message' | 'headline' | 'command' | 'evidence'> {
+  return {
+    subject: { kind: 'NodeGroup', name },
+    message,
+    headline: `${name}: ${message}`,
+    command: SHOW_STATUS,
+    evidence: [{ kind: 'ConfigMap', ...STATUS }],
+  };
 }
 
 function smallGroups(cluster: CheckContext, minimums: [string, number][]): Symptom[] {
-  const { all, unseen } = nodeFacts(cluster);
-  if (minimums.length === 0 || unseen !== undefined) return [];
-  const sizes = groupSizes(all);
+  if (minimums.length === 0 || cluster.objects.gap(NODES)) return [];
+  const sizes = groupSizes(nodeFacts(cluster).all);
   return minimums.flatMap(([name, minimum]): Symptom[] => {
     const size = sizes.get(name) ?? 0;
     if (size >= minimum) return [];
     const about = aboutGroup(name, `${share(size, minimum, 'expected node')} registered`);
-    return [{ ...about, level: 'degraded', reason: 'GroupTooSmall', look: ['get', 'nodes', '--show-labels'] }];
+    return [{ ...about, level: 'degraded', reason: 'GroupTooSmall', command: ['get', 'nodes', '--show-labels'] }];
   });
 }
 
@@ -55,21 +67,21 @@ function autoscaledGroups(cluster: CheckContext, report: AutoscalerReport): Symp
   return inNoGroup ? [...symptoms, neverJoined('cluster-wide', report.neverJoined)] : symptoms;
 }
 
-function unregisteredClaim(cluster: CheckContext, claim: ObjectOf<'nodeClaims'>): Symptom {
+function unregisteredClaim(cluster: CheckContext, claim: KarpenterObject): Symptom {
   const launch = conditionOf(claim, 'Launched');
   const why = launch && launch.status !== 'True' ? launch : conditionOf(claim, 'Registered');
   return {
-    level: cluster.clock.within(claim.createdAt, NODE_GRACE) ? churnLevel(cluster) : 'degraded',
+    level: cluster.timer.within(claim.createdAt, NODE_GRACE) ? churnLevel(cluster) : 'degraded',
     subject: { kind: 'NodeClaim', name: claim.name },
     reason: 'NodeClaimNotRegistered',
     message: explained('No node has registered for it', why),
     headline: `${claim.name} has not become a node`,
     since: claim.createdAt,
-    look: describe(qualifiedResource(KINDS.nodeClaims), claim),
+    command: describe(qualifiedResource(NODE_CLAIMS), claim),
   };
 }
 
-function brokenPool(pool: ObjectOf<'nodePools'>): Symptom[] {
+function brokenPool(pool: KarpenterObject): Symptom[] {
   const failing = conditionWith(pool, 'Ready', 'False');
   if (!failing) return [];
   return [
@@ -80,37 +92,47 @@ function brokenPool(pool: ObjectOf<'nodePools'>): Symptom[] {
       message: explained('It cannot make nodes', failing),
       headline: `The NodePool ${pool.name} is not ready`,
       since: failing.changedAt,
-      look: describe(qualifiedResource(KINDS.nodePools), pool),
+      command: describe(qualifiedResource(NODE_POOLS), pool),
     },
   ];
 }
 
-export function nodesGroups(cluster: CheckContext): Outcome {
+function run(cluster: CheckContext): Outcome {
   const { objects, settings } = cluster;
   const minimums = Object.entries(settings.expect.groups ?? {});
   const status = autoscaler(cluster);
   const report = status.state === 'current' ? status.report : undefined;
-  const unseen =
-    ('why' in status ? status.why : undefined) ??
-    nodeFacts(cluster).unseen ??
-    whyUnseen(objects, ['autoscalerStatuses'], [SYSTEM_NAMESPACE]) ??
-    whyUnseen(objects, ['nodePools', 'nodeClaims']);
+  const unknown = 'why' in status ? status.why : undefined;
+  const [pools, claims] = [objects.list(NODE_POOLS), objects.list(NODE_CLAIMS)];
 
   const seen = [
     minimums.length > 0 && counted(minimums.length, 'expected group'),
     report && counted(report.groups.length, 'autoscaled group'),
-    objects.nodePools.length > 0 && counted(objects.nodePools.length, 'NodePool'),
-    objects.nodeClaims.length > 0 && counted(objects.nodeClaims.length, 'NodeClaim'),
+    pools.length > 0 && counted(pools.length, 'NodePool'),
+    claims.length > 0 && counted(claims.length, 'NodeClaim'),
   ].filter((part) => typeof part === 'string');
-  if (seen.length === 0) {
-    if (unseen !== undefined) return unknown(unseen);
-    return skipped('Without the cluster autoscaler or Karpenter, group sizes need expect.groups');
-  }
+  if (seen.length === 0)
+    return { ...skipped('Without the cluster autoscaler or Karpenter, group sizes need expect.groups'), unknown };
   const symptoms = [
     ...smallGroups(cluster, minimums),
     ...(report ? autoscaledGroups(cluster, report) : []),
-    ...objects.nodeClaims.filter(isUnregistered).map((claim) => unregisteredClaim(cluster, claim)),
-    ...objects.nodePools.flatMap(brokenPool),
+    ...claims.filter(isUnregistered).map((claim) => unregisteredClaim(cluster, claim)),
+    ...pools.flatMap(brokenPool),
   ];
-  return { summary: `Checked ${listed(seen, 4)}`, symptoms, unseen };
+  return { summary: `Checked ${listed(seen, 4)}`, symptoms, unknown };
 }
+
+export const nodesGroups: Check = {
+  id: 'nodes.groups',
+  title: 'Node groups',
+  reasons: [
+    'GroupTooSmall',
+    'GroupScalingUp',
+    'MachineNeverJoined',
+    'ScaleUpBackoff',
+    'NodeClaimNotRegistered',
+    'NodePoolNotReady',
+  ],
+  reads: [{ kind: NODES }, ...AUTOSCALER_NEEDS, { kind: NODE_POOLS }, { kind: NODE_CLAIMS }],
+  run,
+};

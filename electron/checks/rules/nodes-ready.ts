@@ -1,18 +1,25 @@
 import type { Level } from '../../../shared/health.ts';
 import { counted, grouped } from '../../../shared/wording.ts';
-import { describe, LIST_NODES, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import { NODE_POOLS } from '../../objects/kinds/karpenter.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import { PODS } from '../../objects/kinds/pods.ts';
 import { explained, quoted } from '../conditions.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { describe, LIST_NODES, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { AUTOSCALER_NEEDS } from '../facts/autoscaler.ts';
 import { churnLevel } from '../facts/churn.ts';
 import { nodeFacts, type NodeState } from '../facts/nodes.ts';
-import { NODE_MAKER_NAMESPACES, whyNoNodeComes } from '../facts/scaled-to-zero.ts';
+import { hasNoNodes, nodeMakerNamespaces, whyNoNodeComes } from '../facts/scaled-to-zero.ts';
 import { systemOwners, watchedOwners } from '../facts/scope.ts';
+import { POD_JUDGING_NEEDS } from '../facts/unready-pods.ts';
 import { isOrAre, shareIs } from '../phrases.ts';
-import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
+
+/** Having no nodes is a failure only if nothing makes them, and that takes reading what might. */
+const seemsDead = (cluster: CheckContext): boolean => hasNoNodes(cluster) && whyNoNodeComes(cluster) !== undefined;
+const hasNodePools = ({ objects }: CheckContext): boolean => objects.list(NODE_POOLS).length > 0;
 
 function withoutNodes(cluster: CheckContext): Outcome {
   const why = whyNoNodeComes(cluster);
-  const unseenPools = whyUnseen(cluster.objects, ['nodePools']);
-  if (why !== undefined && unseenPools !== undefined) return unknown(`There are no nodes. ${unseenPools}`);
   const headline = why === undefined ? 'Scaled to zero' : 'There are no nodes';
   const symptom: Symptom = {
     level: why === undefined ? 'notice' : 'critical',
@@ -20,24 +27,20 @@ function withoutNodes(cluster: CheckContext): Outcome {
     reason: why === undefined ? 'ScaledToZero' : 'NoNodes',
     message: `${headline}. ${why ?? 'Nodes are made when pods need them'}`,
     headline,
-    look: LIST_NODES,
+    command: LIST_NODES,
+    evidence: [],
   };
-  // A Karpenter pod that waits there would mean that no node is coming.
-  const mayWait = why === undefined && cluster.objects.nodePools.length > 0 ? NODE_MAKER_NAMESPACES : [];
-  return { summary: headline, symptoms: [symptom], unseen: whyUnseen(cluster.objects, ['pods'], mayWait) };
+  return { summary: headline, symptoms: [symptom] };
 }
 
 /** For each unready node, the pods on it that would otherwise be findings of their own. */
 function strandedPods(cluster: CheckContext): Map<string, { system: number; watched: number }> {
   const counts = new Map<string, { system: number; watched: number }>();
-  const system = new Set(systemOwners(cluster));
-  for (const owner of new Set([...system, ...watchedOwners(cluster)])) {
-    const role = system.has(owner) ? 'system' : 'watched';
-    for (const { nodeName } of owner.stranded) {
-      const count = counts.get(nodeName) ?? { system: 0, watched: 0 };
-      count[role] += 1;
-      counts.set(nodeName, count);
-    }
+  const system = new Set(systemOwners(cluster).flatMap(({ stranded }) => stranded));
+  for (const pod of new Set([...system, ...watchedOwners(cluster).flatMap(({ stranded }) => stranded)])) {
+    const count = counts.get(pod.nodeName) ?? { system: 0, watched: 0 };
+    count[system.has(pod) ? 'system' : 'watched'] += 1;
+    counts.set(pod.nodeName, count);
   }
   return counts;
 }
@@ -60,9 +63,8 @@ function situation({ joining, leaving, inTransit }: NodeState): { reason: string
   return { reason: 'NodeNotReady', opening: leaving ? 'Marked to leave, but still registered: ' : '' };
 }
 
-export function nodesReady(cluster: CheckContext): Outcome {
-  const { all, ready, unready, unseen } = nodeFacts(cluster);
-  if (unseen !== undefined) return unknown(unseen);
+function run(cluster: CheckContext): Outcome {
+  const { all, ready, unready } = nodeFacts(cluster);
   if (all.length === 0) return withoutNodes(cluster);
   const summary = `${grouped(ready.length)} of ${grouped(all.length)} ready`;
   if (unready.length === 0) return { summary };
@@ -85,8 +87,22 @@ export function nodesReady(cluster: CheckContext): Outcome {
       message: `${opening}${causeOf(node)}${affected(stranded.get(node.name))}`,
       headline,
       since: node.since,
-      look: describe('node', node),
+      command: describe('node', node),
     };
   });
   return { summary, symptoms };
 }
+
+export const nodesReady: Check = {
+  id: 'nodes.ready',
+  title: 'Node readiness',
+  reasons: ['NodeNotReady', 'NodeJoining', 'NodeLeaving', 'NoNodes', 'ScaledToZero'],
+  requires: [
+    { kind: NODES },
+    { kind: NODE_POOLS, when: seemsDead },
+    ...AUTOSCALER_NEEDS.map((need) => ({ ...need, when: seemsDead })),
+  ],
+  reads: [{ kind: PODS, namespaces: nodeMakerNamespaces, when: hasNodePools }],
+  consults: POD_JUDGING_NEEDS,
+  run,
+};

@@ -1,11 +1,12 @@
 import type { Level } from '../../../shared/health.ts';
-import { describe, skipped, unknown, type Outcome, type Symptom } from '../engine/check.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { describe, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { oldest } from '../engine/grace-timer.ts';
-import { churnLevel } from '../facts/churn.ts';
+import { CHURN_NEEDS, churnLevel } from '../facts/churn.ts';
 import { nodeProblems, type NodeProblem } from '../facts/node-problems.ts';
 import { CORDON_TAINT, nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { share } from '../phrases.ts';
-import type { CheckContext } from '../engine/check-context.ts';
 
 function symptomOf(state: NodeState, problems: NodeProblem[], startingLevel: Level): Symptom {
   const { name, node } = state;
@@ -14,6 +15,7 @@ function symptomOf(state: NodeState, problems: NodeProblem[], startingLevel: Lev
   return {
     level: worst ? (worst.startingUp ? startingLevel : 'degraded') : 'notice',
     subject: { kind: 'Node', name },
+    topic: 'scheduling',
     reason: worst?.reason ?? 'NodeCordoned',
     message: [
       ...problems.map(({ message }) => message),
@@ -21,13 +23,12 @@ function symptomOf(state: NodeState, problems: NodeProblem[], startingLevel: Lev
     ].join('; '),
     headline: `${name}: ${worst?.what ?? 'Cordoned'}`,
     since: worst ? oldest(problems.map(({ since }) => since)) : cordonedAt,
-    look: describe('node', state),
+    command: describe('node', state),
   };
 }
 
-export function nodesSchedulable(cluster: CheckContext): Outcome {
-  const { all, ready, unseen } = nodeFacts(cluster);
-  if (unseen !== undefined) return unknown(unseen);
+function run(cluster: CheckContext): Outcome {
+  const { all, ready } = nodeFacts(cluster);
   if (ready.length === 0) return skipped('There is no ready node');
 
   const marked: { state: NodeState; problems: NodeProblem[] }[] = [];
@@ -48,3 +49,12 @@ export function nodesSchedulable(cluster: CheckContext): Outcome {
     symptoms: symptoms.map((it) => ({ ...it, level: 'critical', headline, message: `${it.message}. ${headline}` })),
   };
 }
+
+export const nodesSchedulable: Check = {
+  id: 'nodes.schedulable',
+  title: 'Schedulable nodes',
+  reasons: ['NodePressure', 'NodeFault', 'NodeTainted', 'NodeInitializing', 'NodeCordoned'],
+  requires: [{ kind: NODES }],
+  consults: CHURN_NEEDS,
+  run,
+};

@@ -1,11 +1,14 @@
 import { parseSelector } from '../../../shared/label-selector.ts';
 import { counted } from '../../../shared/wording.ts';
-import type { Pod } from '../../objects/pod.ts';
-import { inNamespace, skipped, type Outcome, type Symptom } from '../engine/check.ts';
-import { presentPods } from '../facts/owners.ts';
-import { ownersIn } from '../facts/scope.ts';
-import { unreadyPods } from '../facts/unready-pods.ts';
-import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
+import { PODS, type Pod } from '../../objects/kinds/pods.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { inNamespace, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { ownerNeeds, ownersIn, presentPods } from '../facts/owners.ts';
+import { POD_JUDGING_NEEDS, unreadyPods } from '../facts/unready-pods.ts';
+
+function selectedNamespaces({ settings }: CheckContext): string[] {
+  return [...new Set(settings.expect.pods?.map(({ namespace }) => namespace))];
+}
 
 function noMatch(namespace: string, selector: string): Symptom {
   const message = `No pod in ${namespace} matches ${selector}`;
@@ -15,19 +18,18 @@ function noMatch(namespace: string, selector: string): Symptom {
     reason: 'NoPodMatches',
     message,
     headline: message,
-    look: inNamespace(namespace, 'get', 'pods', '-l', selector),
+    evidence: [],
+    command: inNamespace(namespace, 'get', 'pods', '-l', selector),
   };
 }
 
-export function podsSelected(cluster: CheckContext): Outcome {
+function run(cluster: CheckContext): Outcome {
   const expected = cluster.settings.expect.pods ?? [];
-  if (expected.length === 0) return skipped('Set expect.pods to watch pods by their labels');
-  const namespaces = [...new Set(expected.map(({ namespace }) => namespace))];
 
   const symptoms: Symptom[] = [];
   const selected = new Set<Pod>();
   for (const { namespace, selector } of expected) {
-    if (whyUnseen(cluster.objects, ['pods'], [namespace]) !== undefined) continue;
+    if (cluster.objects.gap(PODS, namespace)) continue;
     const matches = parseSelector(selector);
     const pods = ownersIn(cluster, namespace)
       .flatMap(presentPods)
@@ -35,13 +37,22 @@ export function podsSelected(cluster: CheckContext): Outcome {
     if (pods.length === 0) symptoms.push(noMatch(namespace, selector));
     for (const pod of pods) selected.add(pod);
   }
-  for (const owner of namespaces.flatMap((namespace) => ownersIn(cluster, namespace))) {
+  for (const owner of selectedNamespaces(cluster).flatMap((namespace) => ownersIn(cluster, namespace))) {
     const unready = owner.unready.filter((pod) => selected.has(pod));
     symptoms.push(...unreadyPods(cluster, owner, unready));
   }
   return {
     summary: `${counted(selected.size, 'pod')} found for ${counted(expected.length, 'selector')}`,
     symptoms,
-    unseen: whyUnseen(cluster.objects, ['pods'], namespaces),
   };
 }
+
+export const podsSelected: Check = {
+  id: 'pods.selected',
+  title: 'Selected pods',
+  reasons: ['PodNotReady', 'Unschedulable', 'CrashLoop', 'NoPodMatches'],
+  skip: ({ expect }) => (expect.pods?.length ? undefined : 'Set expect.pods to check pods by their labels'),
+  reads: [{ kind: PODS, namespaces: selectedNamespaces }],
+  consults: [...ownerNeeds(selectedNamespaces), ...POD_JUDGING_NEEDS],
+  run,
+};

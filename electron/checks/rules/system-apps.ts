@@ -1,18 +1,20 @@
 import { MINUTE } from '../../../shared/time.ts';
 import { counted } from '../../../shared/wording.ts';
 import type { Labels } from '../../objects/codec.ts';
-import type { Pod } from '../../objects/pod.ts';
-import { SYSTEM_NAMESPACE } from '../../objects/workload.ts';
-import { inNamespace, type Outcome, type Symptom } from '../engine/check.ts';
+import { PODS, type Pod } from '../../objects/kinds/pods.ts';
+import { DAEMON_SETS, DEPLOYMENTS } from '../../objects/kinds/workloads.ts';
+import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { inNamespace, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { areAllYoung, nodeFacts } from '../facts/nodes.ts';
-import { presentPods, wantedCount, type Owner } from '../facts/owners.ts';
+import { ownersIn, presentPods, wantedCount, type Owner } from '../facts/owners.ts';
 import { APP_LABELS, isApp, isCrashLooping, reportsReady, unreadySince } from '../facts/pod-state.ts';
 import { isScaledToZero } from '../facts/scaled-to-zero.ts';
-import { isOpenShiftDns, ownersIn, runsApp, systemNamespaces, systemOwners } from '../facts/scope.ts';
+import { isOpenShiftDns, runsApp, systemNamespaces, systemOwners } from '../facts/scope.ts';
 import { aboutOwner, shortfall } from '../facts/shortfall.ts';
+import { POD_JUDGING_NEEDS } from '../facts/unready-pods.ts';
 import { byName, compareText, shareIs } from '../phrases.ts';
-import { whyUnseen, type CheckContext } from '../engine/check-context.ts';
 
 /** Long enough for the only replica to start again after a drain. */
 const DNS_MOVE = 2 * MINUTE;
@@ -32,7 +34,7 @@ function lostDns(cluster: CheckContext): Symptom[] {
   const servers = systemOwners(cluster).filter(isDns);
   const [owner] = inFixedOrder(servers.filter((it) => wantedCount(it) > 0));
   if (!owner || servers.some(({ ready }) => ready.length > 0) || isScaledToZero(cluster)) return [];
-  if (whyUnseen(cluster.objects, ['pods'], [owner.namespace]) !== undefined) return [];
+  if (cluster.objects.gap(PODS, owner.namespace)) return [];
 
   const { all, named } = nodeFacts(cluster);
   // A pod on a dead node may go on calling itself ready.
@@ -40,7 +42,7 @@ function lostDns(cluster: CheckContext): Symptom[] {
     reportsReady(pod) ? named.get(pod.nodeName)?.since : unreadySince(pod);
   const pods = servers.flatMap(presentPods);
   const starting =
-    areAllYoung(all) || pods.some((pod) => !isCrashLooping(pod) && cluster.clock.within(downSince(pod), DNS_MOVE));
+    areAllYoung(all) || pods.some((pod) => !isCrashLooping(pod) && cluster.timer.within(downSince(pod), DNS_MOVE));
   const headline = starting ? 'Cluster DNS is starting' : 'Cluster DNS is down';
   const { length: count } = owner.stranded;
   const stranded = count > 0 ? `, with ${count} on ${count === 1 ? 'an unready node' : 'unready nodes'}` : '';
@@ -59,13 +61,15 @@ function lostDns(cluster: CheckContext): Symptom[] {
 function absentApp(cluster: CheckContext, app: string): Symptom[] {
   const owners = ownersIn(cluster, SYSTEM_NAMESPACE);
   if (owners.some(({ ready }) => ready.some(({ labels }) => isApp(labels, app)))) return [];
-  if (whyUnseen(cluster.objects, ['pods'], [SYSTEM_NAMESPACE]) !== undefined) return [];
+  if (cluster.objects.gap(PODS, SYSTEM_NAMESPACE)) return [];
   const [owner] = inFixedOrder(owners.filter((it) => runsApp(it, app)));
   if (owner && isScaledToZero(cluster)) return [];
-  const look = inNamespace(SYSTEM_NAMESPACE, 'get', 'pods', '-L', APP_LABELS.join(','));
+  const command = inNamespace(SYSTEM_NAMESPACE, 'get', 'pods', '-L', APP_LABELS.join(','));
   return [
     {
-      ...(owner ? aboutOwner(owner) : { subject: { kind: 'App', namespace: SYSTEM_NAMESPACE, name: app }, look }),
+      ...(owner
+        ? aboutOwner(owner)
+        : { subject: { kind: 'App', namespace: SYSTEM_NAMESPACE, name: app }, evidence: [], command }),
       level: 'degraded',
       reason: 'AppNotRunning',
       message: `No ready pod has the component or k8s-app label ${app}, which expect.apps lists`,
@@ -74,8 +78,8 @@ function absentApp(cluster: CheckContext, app: string): Symptom[] {
   ];
 }
 
-export function systemApps(cluster: CheckContext): Outcome {
-  const { objects, settings } = cluster;
+function run(cluster: CheckContext): Outcome {
+  const { settings } = cluster;
   const workloads = systemOwners(cluster).filter(({ workload, kind }) => workload && kind !== 'StatefulSet');
   const apps = settings.expect.apps ?? [];
   const expected = apps.length > 0 ? ` and ${counted(apps.length, 'expected app')}` : '';
@@ -86,8 +90,17 @@ export function systemApps(cluster: CheckContext): Outcome {
       ...workloads.flatMap((owner) => shortfall(cluster, owner)),
       ...apps.flatMap((app) => absentApp(cluster, app)),
     ],
-    unseen:
-      whyUnseen(objects, ['pods', 'deployments', 'daemonSets'], systemNamespaces(cluster)) ??
-      whyUnseen(objects, ['daemonSets']),
   };
 }
+
+export const systemApps: Check = {
+  id: 'system.apps',
+  title: 'System apps',
+  reasons: ['PodsMissing', 'RolloutStuck', 'ReplicaFailure', 'DNSDown', 'DNSStarting', 'AppNotRunning'],
+  reads: [
+    ...[PODS, DEPLOYMENTS, DAEMON_SETS].map((kind) => ({ kind, namespaces: systemNamespaces })),
+    { kind: DAEMON_SETS },
+  ],
+  consults: POD_JUDGING_NEEDS,
+  run,
+};

@@ -13,11 +13,12 @@ const edit = z.object({ path: z.array(text).check(z.minLength(1), z.maxLength(8)
 export const CALL_SCHEMAS: { [Name in keyof Calls]: z.ZodMiniType<Calls[Name]['payload']> } = {
   open: nothing,
   show: ofAny,
-  warningEvents: z.object({ context: text, kind: text, namespace: z.optional(text), name: text }),
+  warningEvents: z.object({ context: text, finding: text }),
   presentState: ofCluster,
   useContext: ofCluster,
   undoSwitch: nothing,
   recheck: ofAny,
+  setMonitored: z.object({ context: text, monitored: z.boolean() }),
   connect: z.object({ group: text }),
   snooze: z.object({ ...target, length: z.enum(['hour', 'tomorrow', 'level-change']) }),
   unsnooze: z.object(target),

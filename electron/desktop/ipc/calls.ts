@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { app, clipboard, shell } from 'electron';
 import { InputError } from '../../../shared/input-error.ts';
 import { diagnostics } from '../../views/diagnostics.ts';
-import type { Handlers } from './dispatch.ts';
-import { setLaunchAtLogin } from '../os/login-item.ts';
 import { markdownReport } from '../../views/report.ts';
+import { setLaunchAtLogin } from '../os/login-item.ts';
 import type { TrayApp } from '../tray-app.ts';
+import type { Handlers } from './dispatch.ts';
 
 const LOG_LINES = 200;
 
@@ -22,15 +22,17 @@ export function callHandlers(masthead: TrayApp): Handlers {
       feed.showNone();
       return undefined;
     },
-    warningEvents: ({ context, ...about }) => sources().fleet.warningEvents(context, about),
+    warningEvents: ({ context, finding }) => sources().fleet.warningEvents(context, finding),
     presentState: ({ context }) => sources().fleet.presentState(context),
     useContext: ({ context }) => masthead.monitoring.use(context),
     undoSwitch: () => masthead.monitoring.undoSwitch(),
     recheck: ({ context }) => sources().fleet.recheck(context),
+    setMonitored: ({ context, monitored }) =>
+      sources().store.edit([{ path: ['contexts', context, 'monitor'], value: monitored ? undefined : 'off' }]),
     connect: ({ group }) => sources().fleet.connect(group),
-    snooze: ({ length, ...target }) => masthead.monitoring.snooze(target, length),
-    unsnooze: (target) => masthead.monitoring.unsnooze(target),
-    pauseNotifications: ({ paused }) => masthead.monitoring.remember({ paused }),
+    snooze: ({ length, ...target }) => masthead.monitoring.alerts.snooze(target, length),
+    unsnooze: (target) => masthead.monitoring.alerts.unsnooze(target),
+    pauseNotifications: ({ paused }) => masthead.monitoring.alerts.setPaused(paused),
     testNotification: () =>
       masthead.notify({
         title: 'Notifications work',

@@ -1,5 +1,5 @@
 import { ipcMain } from 'electron';
-import { CALL_CHANNEL, type Calls, type CallResult } from '../../../shared/ipc.ts';
+import { CALL_CHANNEL, type CallResult, type Calls } from '../../../shared/ipc.ts';
 import { messageOf } from '../../../shared/wording.ts';
 import type { AppWindow } from '../window/app-window.ts';
 import { CALL_SCHEMAS } from './call-schemas.ts';

@@ -1,6 +1,6 @@
 import { Notification } from 'electron';
-import type { Route } from '../../../shared/window.ts';
 import type { Alert } from '../../../shared/alerts.ts';
+import type { Route } from '../../../shared/window.ts';
 import { showThroughHelper } from '../../notify/helper-notification.ts';
 import { notificationBody } from '../../notify/markup.ts';
 import { builtFile, icon } from '../built-files.ts';

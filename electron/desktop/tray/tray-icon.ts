@@ -1,8 +1,8 @@
 import { Menu, Tray, type MenuItemConstructorOptions, type Rectangle } from 'electron';
 import type { IconState } from '../../../shared/window.ts';
+import type { MenuAction, MenuEntry } from '../../views/menu-entry.ts';
 import { icon } from '../built-files.ts';
 import { menuIconFile, trayIconFile } from './icon-files.ts';
-import type { MenuAction, MenuEntry } from '../../views/menu-entry.ts';
 
 export class TrayIcon {
   readonly #tray = new Tray(icon(trayIconFile('none', process.platform)));

@@ -12,9 +12,9 @@ import {
 } from 'electron';
 import { EVENT_CHANNEL, type Events } from '../../../shared/ipc.ts';
 import type { Route } from '../../../shared/window.ts';
+import { ORIGIN, PAGE } from '../app-id.ts';
 import { builtFile, icon } from '../built-files.ts';
 import { WINDOW_ICON_FILE } from '../tray/icon-files.ts';
-import { ORIGIN, PAGE } from '../app-id.ts';
 import { pageSession } from './page-session.ts';
 import { popoverBounds, type Box } from './window-placement.ts';
 

@@ -2,8 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { app, session, type Session } from 'electron';
-import { builtFile } from '../built-files.ts';
 import { ORIGIN, SCHEME } from '../app-id.ts';
+import { builtFile } from '../built-files.ts';
 
 const POLICY = [
   "default-src 'none'",

@@ -1,7 +1,7 @@
 import type { ClusterDetail, Overview } from '../../../shared/window.ts';
-import type { AppWindow } from './app-window.ts';
 import { coalesce } from '../../system/coalesce.ts';
 import type { AppState } from '../app-state.ts';
+import type { AppWindow } from './app-window.ts';
 
 const REST_MS = 150;
 

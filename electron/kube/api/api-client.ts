@@ -3,15 +3,15 @@ import { redact } from '../../../shared/redact.ts';
 import type { Access } from '../../kubeconfig/contexts.ts';
 import type { User } from '../../kubeconfig/entries.ts';
 import type { NameLookup, Validity } from '../../objects/observation.ts';
-import type { Credential } from '../transport/credential-files.ts';
+import type { Clock } from '../../system/clock.ts';
 import type { Credentials } from '../auth/credentials.ts';
-import { Dialer, type Network } from '../transport/dial.ts';
-import { exchange, type Exchange } from '../transport/exchange.ts';
+import type { Credential } from '../transport/credential-files.ts';
+import { exchange, type ApiResponse, type Exchange } from '../transport/exchange.ts';
 import { ConnectionFailure, notKubernetes } from '../transport/failure.ts';
 import { LIMITS, OverLimit } from '../transport/limits.ts';
+import type { Network, Transport } from '../transport/network.ts';
 import { ServerConnection } from '../transport/server-connection.ts';
 import { decompressed, errorFrom, statusMessage } from './response.ts';
-import type { ApiResponse } from '../transport/exchange.ts';
 
 export interface Request extends Partial<Exchange> {
   signal: AbortSignal;
@@ -19,14 +19,14 @@ export interface Request extends Partial<Exchange> {
 }
 
 interface Attempt {
-  reply: ApiResponse;
+  response: ApiResponse;
   credential: Credential;
 }
 
 /** Rancher lets a bad token through as nobody, and the answer is then a 403. */
-function isRefusal({ reply, credential }: Attempt): boolean {
-  if (reply.status !== 403) return reply.status === 401;
-  const takenForNobody = /User "system:(unauthenticated|anonymous)"/.test(statusMessage(reply) ?? '');
+function isRefusal({ response, credential }: Attempt): boolean {
+  if (response.status !== 403) return response.status === 401;
+  const takenForNobody = /User "system:(unauthenticated|anonymous)"/.test(statusMessage(response) ?? '');
   return takenForNobody && (credential.authorization ?? credential.client) !== undefined;
 }
 
@@ -54,15 +54,16 @@ function impersonation({ user, uid, groups, extra }: User['impersonate']): Recor
 export class ApiClient {
   readonly host: string;
   readonly timeoutMs: number;
+  readonly clock: Clock;
   readonly #server: URL;
   readonly #access: Access;
   readonly #credentials: Credentials;
-  readonly #dialer: Dialer;
+  readonly #transport: Transport;
   readonly #headers: Record<string, string | string[]>;
   #connection: ServerConnection | undefined;
   #authorization: string | undefined;
   /** Against the monotonic clock, so that setting this machine's clock changes nothing. */
-  #clockOffset = Date.now() - performance.now();
+  #clockOffset: number;
 
   constructor(access: Access, credentials: Credentials, network: Network) {
     this.#server = new URL(access.url);
@@ -70,12 +71,14 @@ export class ApiClient {
     this.timeoutMs = network.timeoutMs;
     this.#access = access;
     this.#credentials = credentials;
-    this.#dialer = new Dialer(this.#server, access.cluster, network);
+    this.#transport = network.transportTo(this.#server, access.cluster);
+    this.clock = network.clock;
+    this.#clockOffset = this.clock.wallTime() - this.clock.now();
     this.#headers = { 'user-agent': `masthead/${packageJson.version}`, ...impersonation(access.user.impersonate) };
   }
 
   get lookup(): NameLookup {
-    return this.#dialer.lookup;
+    return this.#transport.lookup;
   }
 
   get serverCertificate(): Validity | undefined {
@@ -93,7 +96,7 @@ export class ApiClient {
 
   /** The API server's clock. */
   now(): number {
-    return Math.round(performance.now() + this.#clockOffset);
+    return Math.round(this.clock.now() + this.#clockOffset);
   }
 
   disconnect(): void {
@@ -105,16 +108,16 @@ export class ApiClient {
     return redact(message, [this.#authorization?.split(' ')[1], this.#access.user.password]);
   }
 
-  async connect(signal: AbortSignal): Promise<{ link: ServerConnection; credential: Credential }> {
+  async connect(signal: AbortSignal): Promise<{ connection: ServerConnection; credential: Credential }> {
     const credential = await this.#credentials.get(() => this.#reach(signal));
     signal.throwIfAborted();
     if (!this.#connection?.usable || !sameCertificate(this.#connection.client, credential.client)) {
       this.#connection?.retire();
-      this.#connection = new ServerConnection(this.#server, this.#dialer, credential.client);
+      this.#connection = new ServerConnection(this.#transport, this.clock, credential.client);
     }
-    const link = this.#connection;
-    await link.opened;
-    return { link, credential };
+    const connection = this.#connection;
+    await connection.opened;
+    return { connection, credential };
   }
 
   /** Any answer from Kubernetes but a 401, after which the credential is renewed once. */
@@ -122,37 +125,37 @@ export class ApiClient {
     const first = await this.#sendWithRetry(path, request);
     const renewed = isRefusal(first) && this.#credentials.renew(first.credential);
     const last = renewed ? await this.#sendWithRetry(path, request) : first;
-    const { reply } = last;
+    const { response } = last;
     if (isRefusal(last)) throw await this.#credentials.refusal();
-    if (reply.status >= 300 && reply.status < 400) throw notKubernetes(this.host, 'a redirect');
-    if (reply.status === 200 && reply.headers['content-type']?.includes('html'))
+    if (response.status >= 300 && response.status < 400) throw notKubernetes(this.host, 'a redirect');
+    if (response.status === 200 && response.headers['content-type']?.includes('html'))
       throw notKubernetes(this.host, 'a web page');
     // The end of a long watch says nothing about the credential or the clock now.
     if (!request.stream) {
       // `/readyz` and `/version` may be open to anyone.
-      if (reply.status === 200 && path.startsWith('/api')) this.#credentials.accepted();
-      if (reply.date !== undefined) this.#setClock(reply.date);
+      if (response.status === 200 && path.startsWith('/api')) this.#credentials.accepted();
+      if (response.date !== undefined) this.#setClock(response.date);
     }
-    reply.body = await decompressed(reply.body, reply.headers, request.mostBytes ?? LIMITS.smallReplyBytes);
-    return reply;
+    response.body = await decompressed(response.body, response.headers, request.mostBytes ?? LIMITS.smallReplyBytes);
+    return response;
   }
 
   /** Rejects with an `ApiError` unless the answer is 200. */
   async get(path: string, request: Request): Promise<ApiResponse> {
-    const reply = await this.request(path, request);
-    if (reply.status !== 200) throw errorFrom(reply, (message) => this.clean(message));
-    return reply;
+    const response = await this.request(path, request);
+    if (response.status !== 200) throw errorFrom(response, (message) => this.clean(message));
+    return response;
   }
 
   /** `Date` is cut to the second and comes late, so within a few seconds the latest reading is the best. */
   #setClock(date: number): void {
-    const offset = date - performance.now();
+    const offset = date - this.clock.now();
     if (offset > this.#clockOffset || offset < this.#clockOffset - 3000) this.#clockOffset = offset;
   }
 
   async #reach(signal: AbortSignal): Promise<void> {
     try {
-      (await this.#dialer.dial(undefined, signal)).destroy();
+      await this.#transport.reach(signal);
     } catch (error) {
       // A server that insists on the plugin's certificate has been reached all the same.
       if (!(error instanceof ConnectionFailure && error.connection.reason === 'ClientCertificateRejected')) throw error;
@@ -171,7 +174,7 @@ export class ApiClient {
   }
 
   async #send(path: string, request: Request): Promise<Attempt> {
-    const { link, credential } = await this.connect(request.signal);
+    const { connection, credential } = await this.connect(request.signal);
     const { authorization } = credential;
     this.#authorization = authorization;
     const headers = {
@@ -182,9 +185,9 @@ export class ApiClient {
     };
     const target = { host: this.host, path: this.#server.pathname.replace(/\/$/, '') + path, headers };
     const limits = { deadlineMs: this.timeoutMs, silenceMs: this.timeoutMs, ...request };
-    const reply = await exchange(await link.opened, target, limits);
-    link.roundTripMs = Math.min(link.roundTripMs ?? Infinity, reply.latencyMs);
-    return { reply, credential };
+    const response = await exchange(await connection.opened, this.clock, target, limits);
+    connection.roundTripMs = Math.min(connection.roundTripMs ?? Infinity, response.latencyMs);
+    return { response, credential };
   }
 }
 

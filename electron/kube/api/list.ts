@@ -1,13 +1,13 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { SECOND } from '../../../shared/time.ts';
 import { grouped } from '../../../shared/wording.ts';
-import type { Named } from '../../objects/kinds.ts';
-import type { ApiClient } from './api-client.ts';
-import { LIMITS, OverLimit } from '../transport/limits.ts';
-import { isProtobuf, listMeta, PROTOBUF, protobufList, type Undecoded } from './protobuf.ts';
-import { kindOf, pathOf, type Query } from './query.ts';
-import { parseJson } from './response.ts';
+import type { Named } from '../../objects/kind.ts';
 import { limitConcurrency } from '../../system/concurrency.ts';
+import { LIMITS, OverLimit } from '../transport/limits.ts';
+import type { ApiClient } from './api-client.ts';
+import { isProtobuf, listMeta, PROTOBUF, protobufList, type Undecoded } from './protobuf.ts';
+import { pathOf, type Query } from './query.ts';
+import { parseJson } from './response.ts';
 
 const PAGE_SIZE = 500;
 /** Pages come one after another, so over a VPN their number decides the time. Only protobuf is decoded in slices. */
@@ -21,7 +21,7 @@ const fewLargeListsAtOnce = limitConcurrency(4, 5 * SECOND);
 export const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 export function acceptFor(query: Query): string {
-  return kindOf(query).protobuf ? `${PROTOBUF},application/json` : 'application/json';
+  return query.kind.protobuf ? `${PROTOBUF},application/json` : 'application/json';
 }
 
 export function keyOf({ namespace, name }: Named): string {
@@ -65,7 +65,7 @@ export interface Listing {
 
 /** All of a collection or nothing. Each page is trimmed while the next is on its way. */
 export async function listAll(client: ApiClient, query: Query, signal: AbortSignal): Promise<Listing> {
-  const { codec } = kindOf(query);
+  const { codec } = query.kind;
   const objects = new Map<string, Named>();
   const request = {
     signal,
@@ -103,18 +103,18 @@ export async function listAll(client: ApiClient, query: Query, signal: AbortSign
     checkCount(objects.size);
   }
 
-  const started = performance.now();
+  const started = client.clock.now();
   let page = await fetchPage('');
-  let tookMs = performance.now() - started;
+  let tookMs = client.clock.now() - started;
   const { version } = page;
   if (page.next) {
     await fewLargeListsAtOnce(async () => {
-      const resumed = performance.now();
+      const resumed = client.clock.now();
       for (let pages = 1; page.next; pages++) {
         checkCount(pages * Math.min(limit, PAGE_SIZE));
         [page] = await Promise.all([fetchPage(page.next), keep(page)]);
       }
-      tookMs += performance.now() - resumed;
+      tookMs += client.clock.now() - resumed;
     });
   }
   await keep(page);

@@ -1,35 +1,42 @@
+import { NODES } from '../../objects/kinds/nodes.ts';
+import { PODS } from '../../objects/kinds/pods.ts';
 import type { Readiness } from '../../objects/observation.ts';
-import type { ApiClient } from './api-client.ts';
+import type { ApiResponse } from '../transport/exchange.ts';
 import { ConnectionFailure, isTimeout, notKubernetes } from '../transport/failure.ts';
+import type { ApiClient } from './api-client.ts';
 import { METADATA_ONLY } from './list.ts';
 import { pathOf } from './query.ts';
 import { errorFrom, statusMessage } from './response.ts';
-import type { ApiResponse } from '../transport/exchange.ts';
 
 export interface Probe {
   readiness: Readiness;
   latencyMs: number;
   /** The server asked not to be polled for this long. */
   retryAfterMs?: number;
+  /**
+   * Tells apart the clusters that a gateway serves at one URL. It is the UID of the priority level that answered
+   * `/readyz`, which is the same for every user, and takes no permission and no further request.
+   */
+  clusterUid?: string;
 }
 
-function fromError(client: ApiClient, reply: ApiResponse): Omit<Probe, 'latencyMs'> {
-  const { message, retryAfterMs } = errorFrom(reply, (said) => client.clean(said));
-  if (reply.status === 429)
+function fromError(client: ApiClient, response: ApiResponse): Omit<Probe, 'latencyMs'> {
+  const { message, retryAfterMs } = errorFrom(response, (said) => client.clean(said));
+  if (response.status === 429)
     return { readiness: { result: 'unknown', why: 'The server is limiting requests (429)' }, retryAfterMs };
-  if (reply.status < 500) throw notKubernetes(client.host, `status ${reply.status}`);
-  if (statusMessage(reply) !== undefined) return { readiness: { result: 'failing', failing: [], detail: message } };
-  const says = `A proxy or load balancer at ${client.host} answered ${reply.status}. It may not be reaching the API server.`;
+  if (response.status < 500) throw notKubernetes(client.host, `status ${response.status}`);
+  if (statusMessage(response) !== undefined) return { readiness: { result: 'failing', failing: [], detail: message } };
+  const says = `A proxy or load balancer at ${client.host} answered ${response.status}. It may not be reaching the API server.`;
   throw new ConnectionFailure('unreachable', 'GatewayError', says);
 }
 
 /** A list with no `resourceVersion` needs etcd, which `/version` and cached lists do not. */
 async function byListing(client: ApiClient, namespace: string, signal: AbortSignal): Promise<Omit<Probe, 'latencyMs'>> {
-  for (const path of [pathOf({ kind: 'nodes' }), pathOf({ kind: 'pods', namespace })]) {
+  for (const path of [pathOf({ kind: NODES }), pathOf({ kind: PODS, namespace })]) {
     try {
-      const reply = await client.request(`${path}?limit=1`, { signal, accept: METADATA_ONLY });
-      if (reply.status === 200) return { readiness: { result: 'ready', through: 'list' } };
-      if (reply.status !== 403 || statusMessage(reply) === undefined) return fromError(client, reply);
+      const response = await client.request(`${path}?limit=1`, { signal, accept: METADATA_ONLY });
+      if (response.status === 200) return { readiness: { result: 'ready', through: 'list' } };
+      if (response.status !== 403 || statusMessage(response) === undefined) return fromError(client, response);
     } catch (error) {
       if (!isTimeout(error)) throw error;
       return {
@@ -37,19 +44,22 @@ async function byListing(client: ApiClient, namespace: string, signal: AbortSign
       };
     }
   }
-  return { readiness: { result: 'unknown', why: 'No permission to get /readyz, or to list nodes or pods' } };
+  return {
+    readiness: { result: 'unknown', why: 'No permission to get /readyz, or to list nodes or pods', forbidden: true },
+  };
 }
 
 /** Rejects if there is no API server to be seen; a server that answers and is unwell is a result. */
 export async function probeReadiness(client: ApiClient, namespace: string, signal: AbortSignal): Promise<Probe> {
-  const reply = await client.request('/readyz?verbose', { signal, accept: '*/*' });
-  const { status, latencyMs } = reply;
-  const body = reply.body.toString();
+  const response = await client.request('/readyz?verbose', { signal, accept: '*/*' });
+  const { status, latencyMs } = response;
+  const clusterUid = response.headers['x-kubernetes-pf-prioritylevel-uid']?.toString() || undefined;
+  const body = response.body.toString();
   if (status === 200 && /^(\[\+\]|ok\s*$)/.test(body))
-    return { readiness: { result: 'ready', through: 'readyz' }, latencyMs };
+    return { readiness: { result: 'ready', through: 'readyz' }, latencyMs, clusterUid };
   // Some proxies pass the lines on inside a Status, with their line breaks escaped.
   const failing = [...body.matchAll(/\[-\]([\w./-]{1,100}) /g)].map(([, name = '']) => name);
-  if (failing.length > 0) return { readiness: { result: 'failing', failing, detail: '' }, latencyMs };
+  if (failing.length > 0) return { readiness: { result: 'failing', failing, detail: '' }, latencyMs, clusterUid };
   const blocked = status === 200 || (status < 500 && status !== 429);
-  return { ...(blocked ? await byListing(client, namespace, signal) : fromError(client, reply)), latencyMs };
+  return { ...(blocked ? await byListing(client, namespace, signal) : fromError(client, response)), latencyMs };
 }

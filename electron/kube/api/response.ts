@@ -43,10 +43,10 @@ export function statusMessage({ body }: ApiResponse): string | undefined {
   }
 }
 
-export function errorFrom(reply: ApiResponse, clean: (message: string) => string): ApiError {
-  const header = reply.headers['retry-after'] ?? '';
-  const wait = /^\d+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - (reply.date ?? Date.now()) || 0;
-  const said = statusMessage(reply);
-  const message = `the server answered ${reply.status}${said ? `: ${clean(said)}` : ''}`;
-  return new ApiError(reply.status, message, Math.min(wait, LONGEST_RETRY_AFTER_MS));
+export function errorFrom(response: ApiResponse, clean: (message: string) => string): ApiError {
+  const header = response.headers['retry-after'] ?? '';
+  const wait = /^\d+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - (response.date ?? Date.now()) || 0;
+  const said = statusMessage(response);
+  const message = `the server answered ${response.status}${said ? `: ${clean(said)}` : ''}`;
+  return new ApiError(response.status, message, Math.min(wait, LONGEST_RETRY_AFTER_MS));
 }

@@ -1,9 +1,10 @@
 import { SECOND } from '../../../shared/time.ts';
 import { text } from '../../kubeconfig/entries.ts';
-import type { ApiClient } from './api-client.ts';
+import type { Timer } from '../../system/clock.ts';
 import { ApiError, timedOut } from '../transport/failure.ts';
-import { Frames } from './frames.ts';
 import type { ServerConnection } from '../transport/server-connection.ts';
+import type { ApiClient } from './api-client.ts';
+import { Frames } from './frames.ts';
 import { acceptFor } from './list.ts';
 import { PROTOBUF, protobufEvent, status, type Undecoded } from './protobuf.ts';
 import { pathOf, type Query } from './query.ts';
@@ -44,7 +45,7 @@ export async function watch(
   const ended = new AbortController();
   const cancel = (): void => ended.abort(signal.reason);
   signal.addEventListener('abort', cancel);
-  let overdue: NodeJS.Timeout | undefined;
+  let overdue: Timer | undefined;
   let frames: Frames | undefined;
 
   function receive(event: WatchEvent): void {
@@ -54,8 +55,8 @@ export async function watch(
     }
     if (!['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'].includes(event.type)) throw new Error('the reply is not a watch');
     if (event.type === 'BOOKMARK')
-      overdue ??= setTimeout(() => ended.abort(timedOut(client.host)), BOOKMARK_OVERDUE_MS);
-    overdue?.refresh();
+      overdue ??= client.clock.after(BOOKMARK_OVERDUE_MS, () => ended.abort(timedOut(client.host)));
+    overdue?.restart();
     options.event(event);
   }
 
@@ -79,7 +80,7 @@ export async function watch(
     });
     if (frames?.unfinished) throw new Error('the watch was cut in the middle of an event');
   } finally {
-    clearTimeout(overdue);
+    overdue?.cancel();
     signal.removeEventListener('abort', cancel);
   }
 }
@@ -90,22 +91,22 @@ export async function watch(
  */
 export async function testStreaming(
   client: ApiClient,
-  link: ServerConnection,
+  connection: ServerConnection,
   query: Query,
   name: string,
   signal: AbortSignal,
 ): Promise<void> {
-  link.streaming = 'unproven';
-  const started = performance.now();
+  connection.streaming = 'unproven';
+  const started = client.clock.now();
   const event = (): void => {
-    if (performance.now() - started < STREAMING_TEST_SECONDS * SECOND) link.streaming = 'proven';
+    if (client.clock.now() - started < STREAMING_TEST_SECONDS * SECOND) connection.streaming = 'proven';
   };
   // With bookmarks, the server would take it for a streaming list, which older etcd cannot serve.
   const filter = `fieldSelector=${encodeURIComponent(`metadata.name=${name}`)}`;
   const accept = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
   await watch(client, query, { version: '0', seconds: STREAMING_TEST_SECONDS, signal, event }, filter, accept).catch(
     () => {
-      if (link.streaming === 'unproven') link.streaming = 'untested';
+      if (connection.streaming === 'unproven') connection.streaming = 'untested';
     },
   );
 }

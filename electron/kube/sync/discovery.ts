@@ -1,8 +1,8 @@
 import { MINUTE } from '../../../shared/time.ts';
 import { at, list, shape, text } from '../../objects/codec.ts';
-import { LIMITS } from '../transport/limits.ts';
-import type { MirrorHost } from './mirror.ts';
 import { parseJson } from '../api/response.ts';
+import { LIMITS } from '../transport/limits.ts';
+import type { SyncOptions } from './collection.ts';
 
 /** A new group also shows at once, as a new APIService, for users who may watch those. */
 const REFRESH_MS = 10 * MINUTE;
@@ -19,12 +19,12 @@ export class Discovery {
   /** Why there are no groups yet, once asking has failed. */
   error: unknown;
   serverVersion: string | undefined;
-  readonly #host: MirrorHost;
+  readonly #options: SyncOptions;
   #freshUntil = 0;
   #asking: AbortSignal | undefined;
 
-  constructor(host: MirrorHost) {
-    this.#host = host;
+  constructor(options: SyncOptions) {
+    this.#options = options;
   }
 
   expire(): void {
@@ -32,10 +32,10 @@ export class Discovery {
   }
 
   async refresh(signal: AbortSignal): Promise<void> {
-    if (this.#asking?.aborted === false || Date.now() < this.#freshUntil) return;
+    if (this.#asking?.aborted === false || this.#options.client.clock.now() < this.#freshUntil) return;
     this.#asking = signal;
-    this.#freshUntil = Date.now() + REFRESH_MS;
-    const { client, changed } = this.#host;
+    this.#freshUntil = this.#options.client.clock.now() + REFRESH_MS;
+    const { client, changed } = this.#options;
     const [groups, version] = await Promise.allSettled(
       ['/apis', '/version'].map(async (path) =>
         parseJson((await client.get(path, { signal, mostBytes: LIMITS.pageBytes })).body),

@@ -1,23 +1,20 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { MINUTE, SECOND } from '../../../shared/time.ts';
-import type { Gap } from '../../objects/cluster-objects.ts';
+import { SECOND } from '../../../shared/time.ts';
 import { shape } from '../../objects/codec.ts';
-import type { Named } from '../../objects/kinds.ts';
+import { forbidden, loading, stale, type Gap } from '../../objects/gap.ts';
+import type { Named } from '../../objects/kind.ts';
 import { metadata } from '../../objects/metadata.ts';
-import type { ApiClient } from '../api/api-client.ts';
 import { Backoff } from '../../system/backoff.ts';
-import { ApiError, isTimeout, statusOf } from '../transport/failure.ts';
-import { OverLimit } from '../transport/limits.ts';
+import { sleep, type Timer } from '../../system/clock.ts';
 import { checkCount, keyOf, listAll, METADATA_ONLY, readPage } from '../api/list.ts';
 import { objectVersion } from '../api/protobuf.ts';
-import { forbidden, kindOf, loading, pathOf, stale, type Collection, type Pace, type Query } from '../api/query.ts';
+import { pathOf, type Query } from '../api/query.ts';
 import { testStreaming, watch, type WatchEvent } from '../api/watch.ts';
+import { ApiError, isTimeout, statusOf } from '../transport/failure.ts';
+import { OverLimit } from '../transport/limits.ts';
+import { RARELY_MS, REFUSALS_BEFORE_RESTING, type Collection, type SyncOptions } from './collection.ts';
 
-/** A refusal lands in the cluster's audit log, so what was refused is tried only this often. */
-export const RARELY_MS = 10 * MINUTE;
-const REFUSALS_BEFORE_RESTING = 3;
 const REFUSAL_FACTOR = 5;
 const LONG_WATCH_SECONDS = 300;
 /** The least time allowed for replacing a watch before its mirror counts as stale. */
@@ -29,20 +26,13 @@ const RELIST_SPREAD_FACTOR = 10;
 
 const identity = shape(metadata);
 
-export interface MirrorHost {
-  client: ApiClient;
-  pace: () => Pace;
-  changed: () => void;
-  /** A request failed in a way that the poll may be able to explain. */
-  troubled: (error: unknown) => void;
-}
-
 /** One collection, kept current by list and watch, and honest about when it is not. */
 export class Mirror implements Collection {
   readonly query: Query;
   gap: Gap | undefined;
   readAt: number | undefined;
-  readonly #host: MirrorHost;
+  readonly polling = false;
+  readonly #options: SyncOptions;
   readonly #backoff = new Backoff(800, 30 * SECOND);
   #byKey = new Map<string, Named>();
   #array: readonly Named[] | undefined;
@@ -50,17 +40,18 @@ export class Mirror implements Collection {
   #version: string | undefined;
   /** Events may have been missed since the last list or watch. */
   #behind = false;
+  #listedAt = 0;
   #listTookMs = 0;
   #watchFailures = 0;
   #noWatchUntil = 0;
   #lastError: unknown;
   #running: AbortController | undefined;
   #resting: AbortController | undefined;
-  #expiry: NodeJS.Timeout | undefined;
+  #expiry: Timer | undefined;
 
-  constructor(query: Query, host: MirrorHost) {
+  constructor(query: Query, options: SyncOptions) {
     this.query = query;
-    this.#host = host;
+    this.#options = options;
     this.gap = loading(query);
   }
 
@@ -86,7 +77,7 @@ export class Mirror implements Collection {
     this.#resting?.abort();
     this.#running?.abort();
     this.#running = undefined;
-    clearTimeout(this.#expiry);
+    this.#expiry?.cancel();
     this.#behind = true;
     this.gap = loading(this.query);
   }
@@ -102,53 +93,55 @@ export class Mirror implements Collection {
         this.#lastError = error;
         restMs = version === undefined ? this.#afterListFailure(error) : this.#afterWatchFailure(error);
         if (error instanceof ApiError) restMs = Math.max(restMs, error.retryAfterMs);
-        else this.#host.troubled(error);
+        else this.#options.failed(error);
         // The verdict must not wait out a long Retry-After.
-        if (this.gap?.cause === 'loading' && restMs > this.#host.client.timeoutMs)
+        if (this.gap?.cause === 'loading' && restMs > this.#options.client.timeoutMs)
           this.#setGap(stale(this.query, error));
       }
       if (restMs === Infinity) return;
       if (restMs <= 0 || this.#running?.signal !== signal) continue;
       this.#resting = new AbortController();
-      await sleep(restMs, undefined, this.#resting).catch(() => undefined);
+      await sleep(this.#options.client.clock, restMs, this.#resting.signal);
     }
   }
 
   /** Each step gives the time to rest before the next. */
   async #list(signal: AbortSignal): Promise<number> {
-    const { objects, version, tookMs } = await listAll(this.#host.client, this.query, signal);
+    const { objects, version, tookMs } = await listAll(this.#options.client, this.query, signal);
     signal.throwIfAborted();
     this.#replace(objects);
     this.#listTookMs = tookMs;
     this.#behind = false;
     this.#backoff.reset();
-    const listing = this.#watchFailures >= FAILURES_BEFORE_GIVING_WAY || Date.now() < this.#noWatchUntil;
-    this.readAt = listing ? Date.now() : undefined;
-    if (this.#host.pace().once) {
+    const listing =
+      this.#watchFailures >= FAILURES_BEFORE_GIVING_WAY || this.#options.client.clock.now() < this.#noWatchUntil;
+    this.readAt = listing ? this.#options.client.clock.wallTime() : undefined;
+    this.#listedAt = this.#options.client.clock.now();
+    if (this.#options.pace().once) {
       this.#vouch(Infinity);
       return Infinity;
     }
-    this.#vouch(listing ? this.#listEveryMs() + tookMs : this.#host.pace().intervalMs);
-    if (Date.now() < this.#noWatchUntil) return this.#listEveryMs();
+    this.#vouch(listing ? this.#listEveryMs() + tookMs : this.#options.pace().intervalMs);
+    if (this.#options.client.clock.now() < this.#noWatchUntil) return this.#listEveryMs();
     this.#version = version;
     return 0;
   }
 
   async #watch(version: string, signal: AbortSignal): Promise<number> {
-    const { client, pace } = this.#host;
+    const { client, pace } = this.#options;
     if (this.#behind && (await this.#wasReplaced(version, signal))) throw new ApiError(410, 'the cluster was replaced');
-    const { link } = await client.connect(signal);
-    const { multiplexed } = await link.opened;
+    const { connection } = await client.connect(signal);
+    const { multiplexed } = await connection.opened;
     const [sample] = this.#byKey.values();
-    if (multiplexed && link.streaming === 'untested' && sample)
-      void testStreaming(client, link, this.query, sample.name, signal);
+    if (multiplexed && connection.streaming === 'untested' && sample)
+      void testStreaming(client, connection, this.query, sample.name, signal);
 
     // Only the clean end of a watch proves that nothing was held back or lost, so unless the link vouches for it, a
     // watch lasts one interval; and after a break, just long enough to deliver what was missed.
-    const long = multiplexed && link.streaming === 'proven' && !this.#behind;
+    const long = multiplexed && connection.streaming === 'proven' && !this.#behind;
     const short = this.#behind ? 1 : Math.min(Math.ceil(pace().intervalMs / SECOND), LONG_WATCH_SECONDS);
     const seconds = long ? Math.round(LONG_WATCH_SECONDS * (1 + Math.random())) : short;
-    const started = performance.now();
+    const started = this.#options.client.clock.now();
     let events = 0;
     const opened = (): void => {
       if (long) this.#vouch(Infinity);
@@ -163,7 +156,7 @@ export class Mirror implements Collection {
       if (long && !this.gap) this.#vouch(0);
     }
     signal.throwIfAborted();
-    const lastedMs = performance.now() - started;
+    const lastedMs = this.#options.client.clock.now() - started;
     if (events === 0 && lastedMs < 0.9 * SECOND) throw new Error('the watch closes as soon as it opens');
     this.#behind = false;
     this.#watchFailures = 0;
@@ -179,7 +172,7 @@ export class Mirror implements Collection {
    * version that went back, or by a first object that the mirror does not know.
    */
   async #wasReplaced(version: string, signal: AbortSignal): Promise<boolean> {
-    const { body } = await this.#host.client.get(`${pathOf(this.query)}?limit=1`, { signal, accept: METADATA_ONLY });
+    const { body } = await this.#options.client.get(`${pathOf(this.query)}?limit=1`, { signal, accept: METADATA_ONLY });
     const page = readPage(body);
     const first = page.items[0]?.(identity);
     const known = first && this.#byKey.get(keyOf(first));
@@ -191,11 +184,10 @@ export class Mirror implements Collection {
     const status = statusOf(error);
     if (status === 403 || status === 404) {
       this.#replace(new Map());
-      clearTimeout(this.#expiry);
+      this.#expiry?.cancel();
       // A group can be served without this one of its kinds.
-      const absent = status === 404 && kindOf(this.query).optional;
+      const absent = status === 404 && this.query.kind.optional;
       this.#setGap(absent ? undefined : status === 403 ? forbidden(this.query) : stale(this.query, error));
-      // A server that is starting refuses for a moment, so the first few tries come soon.
       const lasting = absent || (status === 403 && this.#backoff.failures >= REFUSALS_BEFORE_RESTING);
       return lasting ? RARELY_MS : this.#backoff.next() * REFUSAL_FACTOR;
     }
@@ -215,11 +207,11 @@ export class Mirror implements Collection {
       if (this.gap) this.#setGap(stale(this.query, error));
       return this.#backoff.next();
     }
-    if (status === 403 || status === 405) this.#noWatchUntil = Date.now() + RARELY_MS;
+    if (status === 403 || status === 405) this.#noWatchUntil = this.#options.client.clock.now() + RARELY_MS;
     const failures = ++this.#watchFailures;
     if (this.readAt !== undefined) {
       this.#version = undefined;
-      return this.readAt + this.#listEveryMs() - Date.now();
+      return this.#listedAt + this.#listEveryMs() - this.#options.client.clock.now();
     }
     const mustList = [403, 404, 405, 410].includes(status ?? 0) || error instanceof OverLimit;
     if (!mustList && failures < FAILURES_BEFORE_GIVING_WAY) return this.#backoff.next();
@@ -229,23 +221,25 @@ export class Mirror implements Collection {
   }
 
   #listEveryMs(): number {
-    return Math.max(this.#host.pace().intervalMs, LISTING_REST_FACTOR * this.#listTookMs);
+    return Math.max(this.#options.pace().intervalMs, LISTING_REST_FACTOR * this.#listTookMs);
   }
 
   /** The objects are current now, and the next proof of that is due in `dueMs`. */
   #vouch(dueMs: number): void {
-    clearTimeout(this.#expiry);
+    this.#expiry?.cancel();
     this.#setGap(undefined);
     if (dueMs === Infinity) return;
     this.#lastError = 'no changes are coming through';
-    const slackMs = Math.max(LEAST_SLACK_MS, this.#host.pace().intervalMs / 2);
-    this.#expiry = setTimeout(() => this.#setGap(stale(this.query, this.#lastError)), dueMs + slackMs);
+    const slackMs = Math.max(LEAST_SLACK_MS, this.#options.pace().intervalMs / 2);
+    this.#expiry = this.#options.client.clock.after(dueMs + slackMs, () =>
+      this.#setGap(stale(this.query, this.#lastError)),
+    );
   }
 
   #setGap(gap: Gap | undefined): void {
     if (isDeepStrictEqual(gap, this.gap)) return;
     this.gap = gap;
-    this.#host.changed();
+    this.#options.changed();
   }
 
   #replace(objects: Map<string, Named>): void {
@@ -255,12 +249,12 @@ export class Mirror implements Collection {
 
   #touch(): void {
     this.#array = undefined;
-    this.#host.changed();
+    this.#options.changed();
   }
 
   #apply({ type, object }: WatchEvent): void {
     if (type !== 'BOOKMARK') {
-      const trimmed = object(kindOf(this.query).codec);
+      const trimmed = object(this.query.kind.codec);
       const key = keyOf(trimmed);
       if (type === 'DELETED') {
         if (this.#byKey.delete(key)) this.#touch();

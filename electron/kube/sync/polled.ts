@@ -1,12 +1,12 @@
-import type { Gap } from '../../objects/cluster-objects.ts';
-import type { Named } from '../../objects/kinds.ts';
-import { ApiError, statusOf } from '../transport/failure.ts';
-import { LIMITS } from '../transport/limits.ts';
+import { forbidden, loading, stale, type Gap } from '../../objects/gap.ts';
+import type { Named } from '../../objects/kind.ts';
 import { readPage } from '../api/list.ts';
-import { RARELY_MS, type MirrorHost } from './mirror.ts';
-import { forbidden, kindOf, loading, pathOf, stale, type Collection, type Query } from '../api/query.ts';
+import { pathOf, type Query } from '../api/query.ts';
 import { parseJson } from '../api/response.ts';
 import type { ApiResponse } from '../transport/exchange.ts';
+import { ApiError, statusOf } from '../transport/failure.ts';
+import { LIMITS } from '../transport/limits.ts';
+import { RARELY_MS, REFUSALS_BEFORE_RESTING, type Collection, type SyncOptions } from './collection.ts';
 
 /** For objects that do not exist in this cluster. */
 const ABSENT_EVERY_POLLS = 10;
@@ -19,22 +19,24 @@ export class Polled implements Collection {
   readonly readAt = undefined;
   objects: readonly Named[] = [];
   gap: Gap | undefined;
-  readonly #host: MirrorHost;
+  readonly #options: SyncOptions;
   #reading: AbortController | undefined;
   #restUntil = 0;
+  #refusals = 0;
 
-  constructor(query: Query, host: MirrorHost) {
+  constructor(query: Query, options: SyncOptions) {
     this.query = query;
-    this.#host = host;
+    this.#options = options;
     this.gap = loading(query);
   }
 
-  get busy(): boolean {
+  get polling(): boolean {
     return this.#reading !== undefined;
   }
 
-  refresh(): void {
-    if (this.#reading || Date.now() < this.#restUntil) return;
+  refresh(confirming: boolean): void {
+    if (confirming && this.objects.length > 0) this.hurry();
+    if (this.#reading || this.#options.client.clock.now() < this.#restUntil) return;
     this.#reading = new AbortController();
     void this.#read(this.#reading.signal);
   }
@@ -51,7 +53,7 @@ export class Polled implements Collection {
   }
 
   async #read(signal: AbortSignal): Promise<void> {
-    const { names } = kindOf(this.query);
+    const { names } = this.query.kind;
     let restMs: number;
     try {
       const objects = names
@@ -61,39 +63,41 @@ export class Polled implements Collection {
       // One that was there a moment ago may be on its way back.
       const absent = objects.length + this.objects.length === 0;
       const everyPolls = absent ? ABSENT_EVERY_POLLS : names ? 0 : LIST_EVERY_POLLS;
-      restMs = (everyPolls - 0.5) * this.#host.pace().intervalMs;
+      restMs = (everyPolls - 0.5) * this.#options.pace().intervalMs;
       this.objects = objects;
       this.gap = undefined;
+      this.#refusals = 0;
     } catch (error) {
       if (signal.aborted) return;
       const refused = statusOf(error) === 403;
       this.objects = [];
       this.gap = refused ? forbidden(this.query) : stale(this.query, error);
-      restMs = refused ? RARELY_MS : error instanceof ApiError ? error.retryAfterMs : 0;
+      const lasting = refused && ++this.#refusals > REFUSALS_BEFORE_RESTING;
+      restMs = lasting ? RARELY_MS : error instanceof ApiError ? error.retryAfterMs : 0;
     }
-    this.#restUntil = Date.now() + restMs;
+    this.#restUntil = this.#options.client.clock.now() + restMs;
     this.#reading = undefined;
-    this.#host.changed();
+    this.#options.changed();
   }
 
   async #one(name: string, signal: AbortSignal): Promise<Named[]> {
-    const reply = await this.#get(`/${name}`, signal);
-    if (!reply) return [];
+    const response = await this.#get(`/${name}`, signal);
+    if (!response) return [];
     const object = {
-      ...kindOf(this.query).codec.fromJson(parseJson(reply.body)),
-      observedAt: reply.date ?? this.#host.client.now(),
+      ...this.query.kind.codec.fromJson(parseJson(response.body)),
+      observedAt: response.date ?? this.#options.client.now(),
     };
     return [object];
   }
 
   async #all(signal: AbortSignal): Promise<Named[]> {
-    const reply = await this.#get('', signal);
-    return reply ? readPage(reply.body).items.map((item) => item(kindOf(this.query).codec)) : [];
+    const response = await this.#get('', signal);
+    return response ? readPage(response.body).items.map((item) => item(this.query.kind.codec)) : [];
   }
 
   async #get(suffix: string, signal: AbortSignal): Promise<ApiResponse | undefined> {
     try {
-      return await this.#host.client.get(pathOf(this.query) + suffix, { signal, mostBytes: LIMITS.watchEventBytes });
+      return await this.#options.client.get(pathOf(this.query) + suffix, { signal, mostBytes: LIMITS.watchEventBytes });
     } catch (error) {
       if (statusOf(error) === 404) return undefined;
       throw error;

@@ -3,6 +3,7 @@ import http, { type IncomingHttpHeaders, type OutgoingHttpHeaders } from 'node:h
 import http2 from 'node:http2';
 import type { Socket } from 'node:net';
 import type { Duplex, Readable } from 'node:stream';
+import type { Validity } from '../../objects/observation.ts';
 import { ReadPacer } from './read-pacer.ts';
 
 /** Wide enough that a compressed page arrives in one round trip. */
@@ -21,6 +22,7 @@ export interface Receiver {
 }
 
 export interface Channel {
+  serverCertificate?: Validity;
   /** HTTP/2: every request shares one socket, so a poll that succeeds vouches for the watches beside it. */
   multiplexed: boolean;
   /** Gives the way to cancel. */

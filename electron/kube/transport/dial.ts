@@ -2,11 +2,13 @@ import type dns from 'node:dns';
 import { once } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
+import { canonicalAddress } from '../../../shared/addresses.ts';
 import type { Cluster } from '../../kubeconfig/entries.ts';
 import type { NameLookup } from '../../objects/observation.ts';
+import type { Clock } from '../../system/clock.ts';
 import type { ClientCertificate } from './credential-files.ts';
 import { ConnectionFailure, explain, timedOut } from './failure.ts';
-import { bareHost, portOf, proxyFor, sameAddress } from './proxy-choice.ts';
+import { bareHost, portOf, proxyFor } from './proxy-choice.ts';
 import type { Resolver } from './resolver.ts';
 import { systemContext, tlsOptions, type TlsOptions } from './tls-options.ts';
 import { openTunnel } from './tunnel.ts';
@@ -17,7 +19,8 @@ const PLACEHOLDERS = ['203.0.113.123', 'fd00:dead:add::'];
 const NEXT_ADDRESS_AFTER_MS = 1500;
 const KEEP_ALIVE_MS = 30_000;
 
-export interface Network {
+export interface DialOptions {
+  clock: Clock;
   environment: NodeJS.ProcessEnv;
   resolver: Resolver;
   /** How long a server may stay silent. */
@@ -30,19 +33,19 @@ export class Dialer {
   lookup: NameLookup = { result: 'unknown', why: 'The name has not been looked up yet' };
   readonly #server: URL;
   readonly #cluster: Cluster;
-  readonly #network: Network;
+  readonly #options: DialOptions;
 
-  constructor(server: URL, cluster: Cluster, network: Network) {
+  constructor(server: URL, cluster: Cluster, options: DialOptions) {
     this.#server = server;
     this.#cluster = cluster;
-    this.#network = network;
+    this.#options = options;
   }
 
   /** Rejects with a `ConnectionFailure`, or the signal's reason. */
   async dial(client: ClientCertificate | undefined, signal: AbortSignal): Promise<net.Socket> {
     signal.throwIfAborted();
     const server = this.#server;
-    const { environment, timeoutMs } = this.#network;
+    const { clock, environment, timeoutMs } = this.#options;
     const proxy = proxyFor(server, this.#cluster.proxyUrl, environment);
     const security = server.protocol === 'https:' ? await tlsOptions(this.#cluster, client, environment) : undefined;
     if (proxy) this.lookup = { result: 'skipped', why: 'The proxy looks the name up' };
@@ -51,7 +54,7 @@ export class Dialer {
     let peer = proxy ? `the proxy ${proxy.host}` : server.host;
     let socket = this.#connect(proxy ?? server, proxy !== undefined);
     const cancel = (): void => void socket.destroy(new Error('cancelled'));
-    const deadline = setTimeout(() => socket.destroy(timedOut(peer)), timeoutMs);
+    const deadline = clock.after(timeoutMs, () => socket.destroy(timedOut(peer)));
     signal.addEventListener('abort', cancel);
     try {
       await once(socket, 'connect');
@@ -71,7 +74,7 @@ export class Dialer {
       signal.throwIfAborted();
       throw explain(socket.errored ?? error, peer);
     } finally {
-      clearTimeout(deadline);
+      deadline.cancel();
       signal.removeEventListener('abort', cancel);
     }
   }
@@ -83,7 +86,7 @@ export class Dialer {
       this.lookup = { result: 'skipped', why: 'The server is given by its address' };
     }
     const lookup: net.LookupFunction = (_host, _options, done) => {
-      (isProxy ? this.#network.resolver(host) : this.#resolveServer(host)).then(
+      (isProxy ? this.#options.resolver(host) : this.#resolveServer(host)).then(
         (addresses) => done(null, addresses),
         (error: unknown) => done(error as Error, []),
       );
@@ -96,7 +99,7 @@ export class Dialer {
 
   async #resolveServer(host: string): Promise<dns.LookupAddress[]> {
     this.lookup = { result: 'unknown', why: `The name ${host} does not resolve` };
-    const found = await this.#network.resolver(host);
+    const found = await this.#options.resolver(host);
     this.#refusePlaceholder(
       host,
       found.map(({ address }) => address),
@@ -106,7 +109,7 @@ export class Dialer {
   }
 
   #refusePlaceholder(host: string, addresses: string[]): void {
-    const address = addresses.find((found) => PLACEHOLDERS.some((placeholder) => sameAddress(found, placeholder)));
+    const address = addresses.find((found) => PLACEHOLDERS.includes(canonicalAddress(found)));
     if (address === undefined) return;
     this.lookup = host.endsWith('.k8s.local') ? GOSSIP_NAME : { result: 'placeholder', host, address };
     const message = `${host} still points at kops's placeholder ${address}. Wait for dns-controller to publish the real address.`;

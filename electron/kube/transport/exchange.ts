@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
+import type { Clock } from '../../system/clock.ts';
 import type { Channel } from './channel.ts';
 import { timedOut } from './failure.ts';
 import { LIMITS, OverLimit } from './limits.ts';
@@ -27,12 +28,13 @@ export interface Exchange {
 /** One GET within its limits. No redirect is followed, so credentials go to the server's own address only. */
 export function exchange(
   channel: Channel,
+  clock: Clock,
   { host, path, headers }: { host: string; path: string; headers: OutgoingHttpHeaders },
   { signal, deadlineMs, silenceMs, mostBytes = LIMITS.smallReplyBytes, stream }: Exchange,
 ): Promise<ApiResponse> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const sent = performance.now();
+    const sent = clock.now();
     const chunks: Buffer[] = [];
     let size = 0;
     let head: Omit<ApiResponse, 'body'> | undefined;
@@ -41,8 +43,8 @@ export function exchange(
 
     function finish(): void {
       over = true;
-      clearTimeout(deadline);
-      clearTimeout(silence);
+      deadline.cancel();
+      silence.cancel();
       signal.removeEventListener('abort', abort);
     }
 
@@ -54,7 +56,7 @@ export function exchange(
     }
 
     function keep(chunk: Buffer): void {
-      silence.refresh();
+      silence.restart();
       chunks.push(chunk);
       if ((size += chunk.length) > mostBytes) throw OverLimit.bytes('a reply', mostBytes);
     }
@@ -66,10 +68,10 @@ export function exchange(
           status,
           headers: received,
           date: Date.parse(received.date ?? '') || undefined,
-          latencyMs: performance.now() - sent,
+          latencyMs: clock.now() - sent,
         };
         sink = status === 200 && !over ? stream?.(received) : undefined;
-        if (sink) clearTimeout(silence);
+        if (sink) silence.cancel();
       },
       data(chunk) {
         try {
@@ -86,8 +88,8 @@ export function exchange(
       fail,
     });
     const abort = (): void => fail(signal.reason as Error);
-    const deadline = setTimeout(() => fail(timedOut(host)), deadlineMs);
-    const silence = setTimeout(() => fail(timedOut(host)), silenceMs);
+    const deadline = clock.after(deadlineMs, () => fail(timedOut(host)));
+    const silence = clock.after(silenceMs, () => fail(timedOut(host)));
     signal.addEventListener('abort', abort);
   });
 }

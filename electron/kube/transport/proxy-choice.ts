@@ -1,5 +1,6 @@
 /** Which proxy a server is reached through, by the rules of Go's HTTP client and so of kubectl. */
 import ipaddr from 'ipaddr.js';
+import { canonicalAddress } from '../../../shared/addresses.ts';
 import { ConnectionFailure } from './failure.ts';
 
 /** Without the brackets that a URL puts around an IPv6 address. */
@@ -15,10 +16,8 @@ export function isLoopback(host: string): boolean {
   return host === 'localhost' || (ipaddr.isValid(host) && ipaddr.process(host).range() === 'loopback');
 }
 
-export function sameAddress(one: string, other: string): boolean {
-  return (
-    ipaddr.isValid(one) && ipaddr.isValid(other) && ipaddr.process(one).toString() === ipaddr.process(other).toString()
-  );
+function sameAddress(one: string, other: string): boolean {
+  return canonicalAddress(one) === canonicalAddress(other);
 }
 
 function exempts(rule: string, host: string, port: number): boolean {

@@ -1,7 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import type { RequestOptions } from 'node:https';
 import tls from 'node:tls';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { messageOf } from '../../../shared/wording.ts';
 import type { Cluster } from '../../kubeconfig/entries.ts';
 import type { Validity } from '../../objects/observation.ts';
@@ -55,27 +53,14 @@ export async function tlsOptions(
   const authority = cluster.authority && (await readPem(cluster.authority, 'certificate authority'));
   if (authority) parseCertificate(authority, 'certificate authority');
 
-  // A KubeConfig of its own for each context: a shared one can send one context's credentials to another's server.
-  const config = new KubeConfig();
-  const { insecure: skipTLSVerify, tlsServerName } = cluster;
-  config.loadFromOptions({
-    clusters: [
-      { name: 'one', server: 'https://one', skipTLSVerify, tlsServerName, caData: authority?.toString('base64') },
-    ],
-    users: [{ name: 'one', certData: client?.certificate.toString('base64'), keyData: client?.key.toString('base64') }],
-    contexts: [{ name: 'one', cluster: 'one', user: 'one' }],
-    currentContext: 'one',
-  });
-  const options: RequestOptions = {};
-  await config.applyToHTTPSOptions(options);
-  const { ca, cert, key, servername, rejectUnauthorized = true } = options;
-
-  const needsSystem = !ca && rejectUnauthorized;
-  if (needsSystem && !cert) return { secureContext: systemContext(environment), rejectUnauthorized, servername };
+  const rejectUnauthorized = !cluster.insecure;
+  const servername = cluster.tlsServerName || undefined;
+  const needsSystem = !authority && rejectUnauthorized;
+  if (needsSystem && !client) return { secureContext: systemContext(environment), rejectUnauthorized, servername };
   try {
-    const trusted = needsSystem ? systemAuthorities(environment) : (ca ?? []);
+    const trusted = needsSystem ? systemAuthorities(environment) : (authority ?? []);
     return {
-      secureContext: tls.createSecureContext({ ...LIKE_GO, ca: trusted, cert, key }),
+      secureContext: tls.createSecureContext({ ...LIKE_GO, ca: trusted, cert: client?.certificate, key: client?.key }),
       rejectUnauthorized,
       servername,
     };

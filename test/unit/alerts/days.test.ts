@@ -297,7 +297,7 @@ describe('sleep', () => {
 });
 
 describe('snoozes and the pause', () => {
-  const WORKER = 'nodes.ready/Node//worker-1';
+  const WORKER = 'Node//worker-1';
 
   test.each([undefined, WORKER])('an hour of silence (%s) ends with a reminder', (finding) => {
     const day = onOne().become(degraded).pass(MINUTE).snooze('prod', 'hour', finding);

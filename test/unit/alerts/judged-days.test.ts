@@ -2,7 +2,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { judge } from '../../../electron/checks/engine/judge.ts';
 import { nodesDie } from '../../../electron/demo/failures.ts';
-import { condition, sampleObjects } from '../../../electron/demo/sample-objects.ts';
+import { condition, sampleObjects, storeOf } from '../../../electron/demo/sample-objects.ts';
 import { DEFAULT_CONTEXT_SETTINGS } from '../../../shared/settings.ts';
 import { HOUR, MINUTE, SECOND } from '../../../shared/time.ts';
 import { cluster } from '../../support/cluster-states.ts';
@@ -25,7 +25,7 @@ function fiftyNodes() {
       const { verdict } = judge({
         now: Date.now(),
         connection,
-        objects: state,
+        objects: storeOf(state),
         settings: DEFAULT_CONTEXT_SETTINGS,
         kubectl: {},
       });

@@ -41,7 +41,7 @@ test.each([
   [
     'a snoozed finding beside a lesser one',
     [cluster('x', [found('a', 'critical'), found('b', 'progressing')])],
-    { snoozes: [{ context: 'x', finding: 'nodes.ready/Node//a', level: 'critical' }] },
+    { snoozes: [{ context: 'x', finding: 'Node//a', level: 'critical' }] },
     'progressing',
   ],
 ])('the icon for %s', (_, clusters, memory, icon) => {

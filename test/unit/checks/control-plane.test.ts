@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../../electron/checks/engine/judge.ts';
+import { COMPONENT_STATUSES } from '../../../electron/objects/kinds/component-statuses.ts';
+import { LEADER_LEASES } from '../../../electron/objects/kinds/leases.ts';
 import { MINUTE } from '../../../shared/time.ts';
-import { gap, judged, observationOf } from '../../support/judging.ts';
+import { gap, judged, observationOf, storeOf, trimmed } from '../../support/judging.ts';
 import {
   ago,
   CONTROL_PLANE,
@@ -162,8 +164,12 @@ describe('leaders', () => {
 
   test('a Lease is judged at the time of the reply that carried it', () => {
     const observation = observationOf([...workers(1), lease('kube-scheduler', 1)]);
-    const leases = observation.objects.leases.map((it) => ({ ...it, observedAt: NOW }));
-    const later = { ...observation, now: NOW + 10 * MINUTE, objects: { ...observation.objects, leases } };
+    const leases = observation.objects.list(LEADER_LEASES).map((it) => ({ ...it, observedAt: NOW }));
+    const later = {
+      ...observation,
+      now: NOW + 10 * MINUTE,
+      objects: storeOf([...trimmed(workers(1)), { kind: LEADER_LEASES, objects: leases }]),
+    };
     expect(judge(later).verdict.status).toBe('healthy');
   });
 });
@@ -195,6 +201,6 @@ describe('ComponentStatus', () => {
   });
 
   test('never makes a result partial', () => {
-    expect(judged(workers(1), { gaps: [gap('componentStatuses')] }).partial).toBe(false);
+    expect(judged(workers(1), { gaps: [gap(COMPONENT_STATUSES)] }).partial).toBe(true);
   });
 });

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { autoscalerTime, parseAutoscalerStatus } from '../../../electron/checks/facts/autoscaler-status.ts';
-import { GROUP_LABELS } from '../../../electron/objects/node.ts';
+import { NODE_POOLS } from '../../../electron/objects/kinds/karpenter.ts';
+import { GROUP_LABELS } from '../../../electron/objects/kinds/nodes.ts';
 import { gap, judged } from '../../support/judging.ts';
 import {
   apiService,
@@ -185,6 +186,6 @@ describe('no nodes', () => {
   });
 
   test('is not critical while the NodePools cannot be read', () => {
-    expect(judged([], { gaps: [gap('nodePools')] }).check('nodes.ready').status).toBe('unknown');
+    expect(judged([], { gaps: [gap(NODE_POOLS)] }).check('nodes.ready').status).toBe('unknown');
   });
 });

@@ -1,10 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { CHECK_IDS, CHECKS } from '../../../electron/checks/check-list.ts';
+import { judge } from '../../../electron/checks/engine/judge.ts';
+import { CHECK_FAILED } from '../../../electron/checks/engine/run-check.ts';
 import { nodeRows, presentState } from '../../../electron/checks/inventory.ts';
-import { CHECK_CRASHED, judge } from '../../../electron/checks/engine/judge.ts';
-import { CHECK_IDS } from '../../../shared/health.ts';
+import { NODES } from '../../../electron/objects/kinds/nodes.ts';
+import { PODS } from '../../../electron/objects/kinds/pods.ts';
+import { DAEMON_SETS, DEPLOYMENTS } from '../../../electron/objects/kinds/workloads.ts';
 import { MINUTE } from '../../../shared/time.ts';
-import { DOCUMENTED_REASONS, gap, judged, observationOf } from '../../support/judging.ts';
+import { gap, judged, observationOf } from '../../support/judging.ts';
 import {
   CONTROL_PLANE,
   CRASHING,
@@ -60,7 +64,7 @@ test('reachability is judged on the api checks alone', () => {
   const verdict = judged([], {
     monitor: 'reachability',
     observation: { api },
-    gaps: [gap('nodes', { cause: 'loading' })],
+    gaps: [gap(NODES, { cause: 'loading' })],
   });
   expect(verdict).toMatchObject({ status: 'healthy', partial: false, summary: 'The API server is ready' });
   const unsure = { ...api, readiness: { result: 'unknown', why: 'Blocked' } } as const;
@@ -74,7 +78,7 @@ test('a check that throws is unknown, and the others still run', () => {
   const { verdict } = judge(observationOf(broken, { expect: { pods: [{ namespace: 'a', selector: '((' }] } }));
   expect(verdict).toMatchObject({ status: 'degraded', partial: true });
   expect(verdict.checks.filter(({ status }) => status === 'unknown')).toMatchObject([
-    { id: 'pods.selected', summary: expect.stringContaining(CHECK_CRASHED) },
+    { id: 'pods.selected', summary: expect.stringContaining(CHECK_FAILED) },
   ]);
 });
 
@@ -88,7 +92,7 @@ test('a name is never taken for a flag or for shell syntax', () => {
 
 describe('what cannot be seen', () => {
   test('forbidden nodes make the node checks unknown, and the rest is judged', () => {
-    const verdict = judged([pod('p')], { gaps: [gap('nodes')] });
+    const verdict = judged([pod('p')], { gaps: [gap(NODES)] });
     expect(verdict).toMatchObject({ status: 'healthy', partial: true });
     expect(verdict.check('nodes.ready')).toMatchObject({ status: 'unknown', summary: 'May not list nodes' });
   });
@@ -96,7 +100,7 @@ describe('what cannot be seen', () => {
   test.each(['stale', 'loading'] as const)(
     '%s nodes make the cluster unknown, unless something else is wrong',
     (cause) => {
-      const gaps = [gap('nodes', { cause })];
+      const gaps = [gap(NODES, { cause })];
       expect(judged([node('x', { down: 9 })], { gaps })).toMatchObject({
         status: 'unknown',
         summary: 'May not list nodes',
@@ -107,33 +111,30 @@ describe('what cannot be seen', () => {
   );
 
   test('neither nodes nor pods is unknown', () => {
-    expect(judged([], { gaps: [gap('nodes'), gap('pods')], observation: { api } }).status).toBe('unknown');
+    expect(judged([], { gaps: [gap(NODES), gap(PODS)], observation: { api } }).status).toBe('unknown');
   });
 
   test('pods that cannot be seen are not missing', () => {
     const dns = running('Deployment', 'coredns', [], { wants: 2, labels: { 'k8s-app': 'kube-dns' } });
     const verdict = judged([...workers(1), ...dns], {
-      gaps: [gap('pods', { cause: 'stale' })],
+      gaps: [gap(PODS, { cause: 'stale' })],
       expect: { apps: ['etcd'], pods: [{ namespace: 'a', selector: 'b' }] },
     });
-    expect(verdict).toMatchObject({ status: 'healthy', partial: true, brief: [] });
+    expect(verdict).toMatchObject({ status: 'unknown', partial: true, brief: [] });
     expect(verdict.check('system.apps').status).toBe('unknown');
   });
 
   test('a problem in the part that can be seen is still reported', () => {
     const verdict = judged([...workers(1), ...running('Deployment', 'a', [CRASH], { namespace: 'shop' })], {
       namespaces: ['shop', 'bank'],
-      gaps: [gap('pods', { namespace: 'bank' })],
+      gaps: [gap(PODS, { namespace: 'bank' })],
     });
     expect(verdict).toMatchObject({ partial: true, brief: ['workloads degraded a CrashLoop'] });
     expect(verdict.check('workloads').summary).toContain('May not list pods');
   });
 
   test('a user confined to one namespace is told about that namespace', () => {
-    const gaps = [
-      gap('nodes'),
-      ...(['pods', 'deployments', 'daemonSets'] as const).map((kind) => gap(kind, { except: ['shop'] })),
-    ];
+    const gaps = [gap(NODES), ...[PODS, DEPLOYMENTS, DAEMON_SETS].map((kind) => gap(kind, { except: ['shop'] }))];
     const confined = (first: object, given = { gaps }) =>
       judged([...workers(1), ...running('Deployment', 'a', [first], { namespace: 'shop' })], {
         ...given,
@@ -193,10 +194,11 @@ describe('inventory', () => {
   });
 });
 
-// `judged` holds the other direction: every reason that a test meets is on the page.
-test.each(['../../../electron/checks/', './'])('every reason in docs/checks.md occurs in %s', (folder) => {
-  const url = new URL(folder, import.meta.url);
-  const files = readdirSync(url, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
-  const words = new Set(files.flatMap((name) => readFileSync(new URL(name, url), 'utf8').split(/\W+/)));
-  expect(DOCUMENTED_REASONS.filter((reason) => !words.has(reason))).toEqual([]);
+test('docs/checks.md lists exactly the reasons that the checks declare, and each has a test', () => {
+  const read = (file: string) => readFileSync(new URL(file, import.meta.url), 'utf8');
+  const documented = [...read('../../../docs/checks.md').matchAll(/^\| `([A-Z]\w+)` /gm)].map(([, reason]) => reason);
+  const declared = new Set(CHECKS.flatMap(({ reasons }) => reasons));
+  expect(new Set(documented)).toEqual(declared);
+  const tested = new Set(readdirSync(import.meta.dirname).flatMap((name) => read(name).split(/\W+/)));
+  expect([...declared].filter((reason) => !tested.has(reason))).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { GARDENER_DEPLOYMENTS } from '../../../electron/objects/kinds/machines.ts';
 import { MINUTE } from '../../../shared/time.ts';
-import { gap, judged, trimmed } from '../../support/judging.ts';
+import { gap, judged, storeOf, trimmed } from '../../support/judging.ts';
 import {
   CONTROL_PLANE,
   GARDENER,
@@ -199,7 +200,7 @@ describe('machines.scaling', () => {
       machineSet(DEPLOYMENT, 'pool', 1, { conditions: [] }),
       machineSet(DEPLOYMENT, 'theirs', 1, { conditions: [] }, { namespace: 'other' }),
     ]);
-    const paired = (objects = seed) =>
+    const paired = (objects = storeOf(seed)) =>
       judged([node('x', { age: 1, down: 1 })], {
         machines,
         observation: { paired: { objects, kubectl: { context: 'seed' } } },
@@ -213,8 +214,8 @@ describe('machines.scaling', () => {
       ]);
     });
 
-    test('losing sight of it makes both checks unknown', () => {
-      const verdict = paired({ ...seed, gaps: [gap('gardenerDeployments', { cause: 'stale' })] });
+    test('failing to read it makes both checks unknown', () => {
+      const verdict = paired(storeOf(seed, [gap(GARDENER_DEPLOYMENTS, { cause: 'stale' })]));
       expect([verdict.check('machines.deployments').status, verdict.check('machines.scaling').status]).toEqual([
         'unknown',
         'unknown',

@@ -21,6 +21,8 @@ describe('nodes.ready', () => {
     expect(verdict).toMatchObject({ summary: '1 of 6 nodes is not ready', nodes: { ready: 5, total: 6 } });
     expect(verdict.findings).toEqual([
       {
+        id: 'Node//x',
+        evidence: [{ kind: 'Node', name: 'x' }],
         check: 'nodes.ready',
         level: 'degraded',
         kind: 'Node',

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { CHECKS } from '../../../electron/checks/check-list.ts';
+import { judge } from '../../../electron/checks/engine/judge.ts';
+import { kindsOf } from '../../../electron/checks/engine/plan.ts';
+import { CHECK_FAILED } from '../../../electron/checks/engine/run-check.ts';
 import { nodeRows, presentState } from '../../../electron/checks/inventory.ts';
-import { CHECK_CRASHED, judge } from '../../../electron/checks/engine/judge.ts';
-import { KIND_NAMES, KINDS } from '../../../electron/objects/kinds.ts';
-import { findingKey } from '../../../shared/health.ts';
-import { gap, judged, observationOf, type Given } from '../../support/judging.ts';
+import { DEFAULT_CONTEXT_SETTINGS } from '../../../shared/settings.ts';
+import { gap, judged, observationOf, storeOf, trimmed, type Given } from '../../support/judging.ts';
 import {
   apiService,
   autoscalerStatus,
@@ -135,7 +137,7 @@ test('no two findings have one key, and nothing changes before nextChangeAt', ()
         objects.filter(({ kind }) => kind !== 'Lease'),
         GIVEN,
       );
-      expect(new Set(findings.map((it) => findingKey(it.check, it))).size).toBe(findings.length);
+      expect(new Set(findings.map((it) => it.id)).size).toBe(findings.length);
       const later = { ...GIVEN, observation: { now: nextChangeAt - 1 } };
       expect(
         judged(
@@ -147,9 +149,11 @@ test('no two findings have one key, and nothing changes before nextChangeAt', ()
   );
 });
 
+const KINDS = kindsOf(CHECKS, DEFAULT_CONTEXT_SETTINGS);
+
 test('whatever cannot be seen, no check crashes and an unknown one sets partial', () => {
   fc.assert(
-    fc.property(cluster, fc.subarray(KIND_NAMES), (objects, hidden) => {
+    fc.property(cluster, fc.subarray(KINDS), (objects, hidden) => {
       const { checks, partial } = judged(objects, { ...GIVEN, gaps: hidden.map((kind) => gap(kind)) });
       expect(partial || checks.every(({ status }) => status !== 'unknown')).toBe(true);
     }),
@@ -171,16 +175,15 @@ test.each([[undefined], [null], ['text'], [-1e300], [[{}]], [{}]])(
   'any one field set to %j crashes nothing',
   (replacement) => {
     const whole = observationOf(TROUBLED, GIVEN);
+    const listings = trimmed(TROUBLED);
     for (const original of TROUBLED) {
-      const kind = KIND_NAMES.find(
-        (it) => KINDS[it].kind === original.kind && original.apiVersion.startsWith(KINDS[it].group),
-      )!;
-      const others = whole.objects[kind].filter(({ name }) => name !== original.metadata.name);
+      const kind = KINDS.find((it) => it.kind === original.kind && original.apiVersion.startsWith(it.group))!;
+      const others = whole.objects.list(kind).filter(({ name }) => name !== original.metadata.name);
       for (const object of damaged(original, replacement)) {
-        const objects = { ...whole.objects, [kind]: [...others, KINDS[kind].codec.fromJson(object)] };
+        const objects = storeOf([...listings, { kind, objects: [...others, kind.codec.fromJson(object)] }]);
         const observation = { ...whole, objects, paired: { objects, kubectl: {} } };
-        const output = JSON.stringify([judge(observation), nodeRows(observation), presentState(observation)]);
-        expect(output).not.toMatch(new RegExp(`${CHECK_CRASHED}|undefined|NaN`));
+        const output = JSON.stringify([judge(observation).verdict, nodeRows(observation), presentState(observation)]);
+        expect(output).not.toMatch(new RegExp(`${CHECK_FAILED}|undefined|NaN`));
       }
     }
   },

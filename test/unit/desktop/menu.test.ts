@@ -100,8 +100,11 @@ test('a cluster that answers but cannot be judged says why in full', () => {
 
 test('a lost cluster keeps its last findings, with their time; snoozes show and can be ended', () => {
   const lastSeen = { ...cluster('a', [found('n')]), at: NOW - 24 * HOUR };
-  const snoozes = [{ context: 'a', finding: 'nodes.ready/Node//n', until: NOW + HOUR }];
-  const { items } = find(menu([unseen('a', 'unreachable', { lastSeen })], { snoozes }), 'a (snoozed)');
+  const snoozes = [{ context: 'a', finding: 'Node//n', until: NOW + HOUR }];
+  const { items } = find(
+    menu([unseen('a', 'unreachable', { lastSeen, checks: lastSeen.checks })], { snoozes }),
+    'a (snoozed)',
+  );
   expect(labels(items).slice(0, 3)).toEqual([
     'The server did not answer',
     'Last seen Sun 12:00, degraded',
@@ -109,7 +112,7 @@ test('a lost cluster keeps its last findings, with their time; snoozes show and 
   ]);
   expect(find(items, 'n snoozed until 13:00').action).toEqual({
     call: 'unsnooze',
-    payload: { context: 'a', finding: 'nodes.ready/Node//n' },
+    payload: { context: 'a', finding: 'Node//n' },
   });
 });
 

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { renderIcons } from '../../../build/icons.ts';
 import { autostartEntry, isSwitchedOff } from '../../../electron/desktop/os/autostart-entry.ts';
 import { trayIconFile } from '../../../electron/desktop/tray/icon-files.ts';
-import { networksOf } from '../../../electron/desktop/os/network-watch.ts';
+import { networksOf } from '../../../electron/system/networks.ts';
 import { popoverBounds } from '../../../electron/desktop/window/window-placement.ts';
 import { notificationBody } from '../../../electron/notify/markup.ts';
 import { GLYPHS } from '../../../shared/glyphs.ts';

@@ -27,7 +27,7 @@ test('old findings say their age, many are cut short, and the demo says that it 
     ),
     at: NOW - 60_000,
   };
-  const report = markdownReport(unseen('a', 'unreachable', { lastSeen }), 'a', true, NOW);
+  const report = markdownReport(unseen('a', 'unreachable', { lastSeen, checks: lastSeen.checks }), 'a', true, NOW);
   expect(report).toMatch(/demo[^]*Last seen at 2027-01-04T11:59:00Z, when it was degraded[^]*and 490 more/);
 });
 

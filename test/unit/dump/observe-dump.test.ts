@@ -4,11 +4,12 @@ import { dump as yaml } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../../electron/checks/engine/judge.ts';
 import { observeDump } from '../../../electron/dump/observe-dump.ts';
+import { NODES } from '../../../electron/objects/kinds/nodes.ts';
 import { InputError } from '../../../shared/input-error.ts';
 import { DEFAULT_CONTEXT_SETTINGS, type ContextSettings } from '../../../shared/settings.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { folderWith } from '../../support/files.ts';
-import { trimmed } from '../../support/judging.ts';
+import { storeOf, trimmed } from '../../support/judging.ts';
 import {
   ago,
   apiService,
@@ -83,16 +84,37 @@ describe('formats', () => {
         '._nodes.json': '\0',
       },
     ],
+    [
+      'the lists of an old cluster-info dump, which have no kind',
+      {
+        'nodes.json': {
+          metadata: { selfLink: '/api/v1/nodes' },
+          items: nodes.map(({ kind, apiVersion, ...rest }) => rest),
+        },
+        'kube-system/pods.json': {
+          metadata: { selfLink: '/api/v1/namespaces/kube-system/pods' },
+          items: pods.map(({ kind, apiVersion, ...rest }) => rest),
+        },
+        'kube-system/events.json': {
+          metadata: { selfLink: '/api/v1/namespaces/kube-system/events' },
+          items: [{ metadata: { name: 'e' } }],
+        },
+        'kube-system/daemonsets.json': {
+          metadata: { selfLink: '/apis/apps/v1/namespaces/kube-system/daemonsets' },
+          items: null,
+        },
+      },
+    ],
     ['the same objects twice', { 'a.json': list(all), 'b.json': list(nodes) }],
   ])('%s', async (_, files) => {
     const { objects } = await read(files);
-    expect({ ...objects, groups: [] }).toEqual({ ...trimmed(all), groups: [] });
+    for (const { kind, objects: expected } of trimmed(all)) expect(objects.list(kind)).toEqual(expected);
   });
 
   test('a long YAML list is the same read in pieces, and a mistake in it has the right line', async () => {
     const many = plain(workers(1500));
     const text = kubectlYaml(typed('Node', many));
-    expect((await read({ 'a.yaml': text })).objects.nodes).toEqual(trimmed(many).nodes);
+    expect((await read({ 'a.yaml': text })).objects.list(NODES)).toEqual(storeOf(trimmed(many)).list(NODES));
     const line = text.split('\n').indexOf('    name: w1400') + 1;
     await expect(read({ 'a.yaml': text.replace('name: w1400', 'name: a: b') })).rejects.toThrow(`line ${line}: `);
   });
@@ -100,21 +122,21 @@ describe('formats', () => {
   test('anchors and merge keys work across a long list', async () => {
     const more = Array.from({ length: 3000 }, (_, index) => `- <<: *first\n  metadata: { name: n${index} }\n`);
     const text = `apiVersion: v1\nkind: List\nitems:\n- &first ${JSON.stringify(nodes[0])}\n${more.join('')}`;
-    expect((await read({ 'a.yaml': text })).objects.nodes).toHaveLength(3001);
+    expect((await read({ 'a.yaml': text })).objects.list(NODES)).toHaveLength(3001);
   });
 
   test('of two versions of an object, the newer counts', async () => {
     const version = (resourceVersion: string, down?: number) => node('x', { down, metadata: { resourceVersion } });
     const { objects } = await read({ 'a.json': version('10', 5), 'b.json': version('9') });
-    expect(objects.nodes.map(({ conditions }) => conditions[0]?.status)).toEqual(['Unknown']);
+    expect(objects.list(NODES).map(({ conditions }) => conditions[0]?.status)).toEqual(['Unknown']);
   });
 
   test('a kind is known by its group, and groups by what serves them', async () => {
     const { objects } = await read({
       'a.json': [saved('longhorn.io/v1 Node', 'x'), apiService('v1.auto.gke.io', is('Available', 'True'))],
     });
-    expect(objects.nodes).toEqual([]);
-    expect(objects.groups).toContain('auto.gke.io');
+    expect(objects.list(NODES)).toEqual([]);
+    expect(objects.serves('auto.gke.io')).toBe(true);
   });
 });
 

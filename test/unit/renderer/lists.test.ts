@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkSections, listedFindings } from '../../../renderer/cluster/check-order.ts';
+import { checkSections } from '../../../renderer/cluster/check-order.ts';
 import {
   cellsPath,
   gridFor,
@@ -55,13 +55,6 @@ test('checks are sectioned, with the worst failure on top', () => {
     passing: [{ status: 'healthy' }],
     skipped: [{ status: 'skipped' }],
   });
-});
-
-test('two findings on one object are both listed, worst first', () => {
-  const findings = ['notice', 'degraded'].map((level) => ({ level, kind: 'Node', name: 'a' }));
-  const listed = listedFindings({ id: 'nodes.schedulable', findings });
-  expect(listed.map(({ finding }) => finding.level)).toEqual(['degraded', 'notice']);
-  expect(listed[0].id).not.toBe(listed[1].id);
 });
 
 test('nodes sort as people count, and troubled groups come first', () => {

@@ -1,18 +1,31 @@
-import { at, flag, integer, labels, list, optional, shape, text, time, word, type Decoded } from './codec.ts';
-import { conditions, metadata } from './metadata.ts';
+import type {
+  V1Container,
+  V1ContainerStateTerminated,
+  V1ContainerStateWaiting,
+  V1ContainerStatus,
+  V1OwnerReference,
+  V1Pod,
+} from '@kubernetes/client-node';
+import { at, flag, integer, labels, list, optional, shapeOf, text, time, word, type Decoded } from '../codec.ts';
+import type { Kind } from '../kind.ts';
+import { conditions, metadata } from '../metadata.ts';
 
-const owner = shape({ kind: at('kind:1', word), name: at('name:3', word), controller: at('controller:6', flag) });
+const owner = shapeOf<V1OwnerReference>()({
+  kind: at('kind:1', word),
+  name: at('name:3', word),
+  controller: at('controller:6', flag),
+});
 
-const waiting = shape({ reason: at('reason:1', word), message: at('message:2', text) });
+const waiting = shapeOf<V1ContainerStateWaiting>()({ reason: at('reason:1', word), message: at('message:2', text) });
 
-const exit = shape({
+const exit = shapeOf<V1ContainerStateTerminated>()({
   code: at('exitCode:1', integer),
   reason: at('reason:3', word),
   startedAt: at('startedAt:5', time),
   finishedAt: at('finishedAt:6', time),
 });
 
-const containerStatus = shape({
+const containerStatus = shapeOf<V1ContainerStatus>()({
   name: at('name:1', word),
   waiting: at('state:2.waiting:1', optional(waiting)),
   runningSince: at('state:2.running:2.startedAt:1', time),
@@ -25,11 +38,11 @@ export type ContainerStatus = Decoded<typeof containerStatus>;
 
 const electionWords = list(text, (word) => word.includes('--leader-elect'));
 const electionFlags = list(
-  shape({ command: at('command:3', electionWords), args: at('args:4', electionWords) }),
+  shapeOf<V1Container>()({ command: at('command:3', electionWords), args: at('args:4', electionWords) }),
   ({ command, args }) => command.length + args.length > 0,
 );
 
-export const pod = shape({
+const pod = shapeOf<V1Pod>()({
   ...metadata,
   labels: at('metadata:1.labels:11', labels()),
   owners: at('metadata:1.ownerReferences:13', list(owner)),
@@ -44,3 +57,12 @@ export const pod = shape({
   initContainers: at('status:3.initContainerStatuses:10', list(containerStatus)),
 });
 export type Pod = Decoded<typeof pod>;
+
+export const PODS: Kind<Pod> = {
+  kind: 'Pod',
+  group: '',
+  resource: 'pods',
+  codec: pod,
+  essential: true,
+  protobuf: true,
+};

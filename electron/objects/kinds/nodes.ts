@@ -1,5 +1,7 @@
-import { at, flag, labels, list, shape, text, time, word, type Decoded } from './codec.ts';
-import { conditions, metadata } from './metadata.ts';
+import type { V1Node, V1NodeAddress, V1Taint } from '@kubernetes/client-node';
+import { at, flag, labels, list, shapeOf, text, time, word, type Decoded } from '../codec.ts';
+import type { Kind } from '../kind.ts';
+import { conditions, metadata } from '../metadata.ts';
 
 /** In order of precedence. */
 export const GROUP_LABELS = [
@@ -34,10 +36,14 @@ const KEPT_LABELS = new Set([
 
 const keptLabels = labels((key) => KEPT_LABELS.has(key) || key.startsWith(ROLE_PREFIX));
 const keptAnnotations = labels((key) => key === UNMANAGED_ANNOTATION);
-const taint = shape({ key: at('key:1', word), effect: at('effect:3', word), addedAt: at('timeAdded:4', time) });
-const address = shape({ type: at('type:1', word), address: at('address:2', text) });
+const taint = shapeOf<V1Taint>()({
+  key: at('key:1', word),
+  effect: at('effect:3', word),
+  addedAt: at('timeAdded:4', time),
+});
+const address = shapeOf<V1NodeAddress>()({ type: at('type:1', word), address: at('address:2', text) });
 
-export const node = shape({
+const node = shapeOf<V1Node>()({
   ...metadata,
   labels: at('metadata:1.labels:11', keptLabels),
   annotations: at('metadata:1.annotations:12', keptAnnotations),
@@ -48,3 +54,12 @@ export const node = shape({
   version: at('status:3.nodeInfo:7.kubeletVersion:7', word),
 });
 export type Node = Decoded<typeof node>;
+
+export const NODES: Kind<Node> = {
+  kind: 'Node',
+  group: '',
+  resource: 'nodes',
+  codec: node,
+  essential: true,
+  protobuf: true,
+};

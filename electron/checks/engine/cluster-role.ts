@@ -1,4 +1,7 @@
-import { KINDS, type Kind } from './kinds.ts';
+import { DEFAULT_CONTEXT_SETTINGS } from '../../../shared/settings.ts';
+import type { Kind } from '../../objects/kind.ts';
+import { CHECKS } from '../check-list.ts';
+import { kindsOf } from './plan.ts';
 
 function ruleFor({ group, resource, names, polled }: Kind): string {
   const verbs = names ? 'get' : polled ? 'list' : 'list, watch';
@@ -9,7 +12,7 @@ function ruleFor({ group, resource, names, polled }: Kind): string {
 /** The least that lets every check run, as YAML. */
 export function clusterRole(): string {
   const rules = [
-    ...Object.values<Kind>(KINDS).map(ruleFor),
+    ...kindsOf(CHECKS, DEFAULT_CONTEXT_SETTINGS).map(ruleFor).sort(),
     "{ apiGroups: [''], resources: [events], verbs: [list] }",
     '{ nonResourceURLs: [/readyz, /version, /apis], verbs: [get] }',
   ];

@@ -1,0 +1,43 @@
+import { MINUTE } from '../../../shared/time.ts';
+import type { Gap } from '../../objects/gap.ts';
+import type { Named } from '../../objects/kind.ts';
+import type { ApiClient } from '../api/api-client.ts';
+import type { Query } from '../api/query.ts';
+
+/** A refusal lands in the cluster's audit log, so what was refused is tried only this often. */
+export const RARELY_MS = 10 * MINUTE;
+/** A server that is starting refuses for a moment, so the first few tries come soon. */
+export const REFUSALS_BEFORE_RESTING = 3;
+
+/** The objects of one query, kept current. */
+export interface Collection {
+  readonly query: Query;
+  /** The same array until something changes. */
+  readonly objects: readonly Named[];
+  /** Why `objects` cannot be trusted. */
+  readonly gap: Gap | undefined;
+  /** Where objects are not followed as they change: the wall time at which they were read. */
+  readonly readAt: number | undefined;
+  /** A request that belongs to the last poll is still under way. */
+  readonly polling: boolean;
+  /** Keeps it current until `stop`. Called again at each poll that finds the server; `confirming` asks for fresh objects. */
+  refresh(confirming: boolean): void;
+  /** Cuts short any back-off. */
+  hurry(): void;
+  /** Keeps the objects, so that catching up is cheap, but no longer vouches for them. */
+  stop(): void;
+}
+
+export interface Pace {
+  intervalMs: number;
+  /** For a single verdict: read once, and watch nothing. */
+  once: boolean;
+}
+
+export interface SyncOptions {
+  client: ApiClient;
+  pace: () => Pace;
+  changed: () => void;
+  /** A request failed in a way that the poll may be able to explain. */
+  failed: (error: unknown) => void;
+}

@@ -1,0 +1,61 @@
+import { pathOf, type Query } from '../api/query.ts';
+import type { Collection, SyncOptions } from './collection.ts';
+import { Mirror } from './mirror.ts';
+import { Polled } from './polled.ts';
+
+/** The collections that the readers of one cluster want. Readers that want the same share it. */
+export class Collections {
+  readonly #options: SyncOptions;
+  readonly #wanted = new Map<object, Set<string>>();
+  readonly #byPath = new Map<string, Collection>();
+  #running = false;
+
+  constructor(options: SyncOptions) {
+    this.#options = options;
+  }
+
+  get running(): boolean {
+    return this.#running;
+  }
+
+  get polling(): boolean {
+    return [...this.#byPath.values()].some(({ polling }) => polling);
+  }
+
+  get(query: Query): Collection | undefined {
+    return this.#byPath.get(pathOf(query));
+  }
+
+  /** Replaces what `reader` wants kept current. */
+  want(reader: object, queries: readonly Query[]): Collection[] {
+    const collections = queries.map((query) => this.get(query) ?? this.#add(query));
+    if (queries.length > 0) this.#wanted.set(reader, new Set(queries.map(pathOf)));
+    else this.#wanted.delete(reader);
+    const wanted = [...this.#wanted.values()];
+    for (const [path, collection] of this.#byPath) {
+      if (!wanted.some((paths) => paths.has(path)) && this.#byPath.delete(path)) collection.stop();
+    }
+    return collections;
+  }
+
+  refresh(confirming: boolean): void {
+    this.#running = true;
+    for (const collection of this.#byPath.values()) collection.refresh(confirming);
+  }
+
+  hurry(): void {
+    for (const collection of this.#byPath.values()) collection.hurry();
+  }
+
+  stop(): void {
+    this.#running = false;
+    for (const collection of this.#byPath.values()) collection.stop();
+  }
+
+  #add(query: Query): Collection {
+    const collection = new (query.kind.polled ? Polled : Mirror)(query, this.#options);
+    this.#byPath.set(pathOf(query), collection);
+    if (this.#running) collection.refresh(false);
+    return collection;
+  }
+}
