@@ -21,6 +21,7 @@ const STEPS: Record<string, Step> = {
   format: { command: 'prettier --check --log-level warn .' },
   types: { command: 'tsc && svelte-check --tsconfig tsconfig.json --fail-on-warnings' },
   imports: { command: 'depcruise --config build/import-rules.js electron renderer shared' },
+  unused: { command: 'knip --config build/knip.json' },
   build: { command: 'tsx build/build.ts' },
   unit: { command: suite('unit') },
   integration: { command: suite('integration'), needs: [kubernetes, oldApiServer, shells, electronRuntime] },

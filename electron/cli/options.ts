@@ -18,7 +18,7 @@ const UNITS: Record<string, number> = { ms: 1, s: SECOND, m: MINUTE, h: HOUR };
 const DURATION_PART = /(\d+(?:\.\d+)?)(ms|s|m|h)/g;
 const LONGEST_DURATION = 7 * DAY;
 
-export function parseDuration(text: string): number {
+function parseDuration(text: string): number {
   const ms = [...text.matchAll(DURATION_PART)].reduce(
     (sum, [, count, unit = '']) => sum + Number(count) * (UNITS[unit] ?? 0),
     0,

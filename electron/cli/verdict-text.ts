@@ -14,7 +14,7 @@ const MARKS: Record<CheckStatus, [mark: string, style: Style]> = {
   skipped: ['-', 'dim'],
 };
 
-export function headline({ context, status, partial, summary, connection }: Judged): string {
+function headline({ context, status, partial, summary, connection }: Judged): string {
   const [mark, style] = MARKS[status];
   const word = status === 'unknown' && connection.state !== 'connected' ? connection.state : status;
   const note = partial && status !== 'unknown' ? ' (partial)' : '';

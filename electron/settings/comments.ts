@@ -1,7 +1,7 @@
 /** Keeps the user's comments when the values that they were written beside change or go. */
 import { isNode, isPair, Lexer, CST, type Node, type YAMLMap, type YAMLSeq } from 'yaml';
 
-export function joinComments(...comments: (string | null | undefined)[]): string | undefined {
+function joinComments(...comments: (string | null | undefined)[]): string | undefined {
   return comments.filter(Boolean).join('\n') || undefined;
 }
 

@@ -68,7 +68,7 @@ export function processTree(root: number) {
 }
 
 /** Proportional set size of a process and all its descendants. */
-export const memoryOf = (root: number) =>
+const memoryOf = (root: number) =>
   sum(processTree(root).map((pid) => Number(/^Pss: +(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0))) / 1024;
 
 /** Percent of one core, and the median memory, over a stretch of time. */

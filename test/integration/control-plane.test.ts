@@ -102,6 +102,40 @@ test('a critical DaemonSet brings its namespace into view', async () => {
   ]);
 });
 
+test("OpenShift's DNS is read although it has no priority class", async () => {
+  const pod = ownedBy('DaemonSet', 'dns-default', livePod('dns-default-x', 'worker-1', { namespace: 'openshift-dns' }));
+  await plane.create(namespace('openshift-dns'));
+  const status = { desiredNumberScheduled: 1, currentNumberScheduled: 1, numberReady: 1, numberMisscheduled: 0 };
+  await temporarily({ ...workload('DaemonSet', 'dns-default', 'openshift-dns', { app: 'dns' }, {}), status }, pod);
+  expect(await checkOnce(plane.access())).toMatchObject(WELL);
+});
+
+test("a finding's events are those of its own objects, whatever others are called", async () => {
+  await plane.create(namespace('store'));
+  const pod = ownedBy('ReplicaSet', 'checkout-7c9f', livePod('checkout-7c9f-x', 'worker-1', { namespace: 'store' }));
+  const warning = (kind: string, name: string) => ({
+    apiVersion: 'v1',
+    kind: 'Event',
+    metadata: { name: `${kind.toLowerCase()}.${name}`, namespace: 'store' },
+    involvedObject: { kind, name, namespace: 'store' },
+    type: 'Warning',
+    reason: kind,
+    message: name,
+  });
+  await temporarily(
+    workload('Deployment', 'checkout', 'store', { app: 'checkout' }, {}),
+    { ...pod, status: { ...pod.status, ...CRASHING } },
+    ...['checkout-7c9f-x', 'checkout-db-0'].map((name) => warning('Pod', name)),
+    ...['checkout-7c9f', 'checkout-db-55d'].map((name) => warning('ReplicaSet', name)),
+    warning('Service', 'checkout'),
+  );
+  const settings = { contexts: { one: { namespaces: ['store'] } } };
+  const { becomes, fleet } = runFleet({ one: plane.access() }, { settings });
+  await becomes({ status: 'degraded' });
+  const events = await fleet.warningEvents('one', 'Deployment/store/checkout');
+  expect(events.map(({ message }) => message).sort()).toEqual(['checkout-7c9f', 'checkout-7c9f-x']);
+});
+
 test('a kind that is installed later is found', async () => {
   const { becomes, check } = runFleet({ one: plane.access() });
   await becomes(WELL);

@@ -12,7 +12,7 @@ export const settingsFrom = (settings: object) =>
 /** The app's engine in this process, closed when the test ends. */
 export function runFleet(
   contexts: Record<string, Access> | string,
-  { settings = {}, scope = {} as Scope, env = {} } = {},
+  { settings = {}, scope = {} as Scope, env = {}, lastKnown = undefined } = {},
 ) {
   const kubeconfig = typeof contexts === 'string' ? contexts : writeKubeconfig(contexts);
   const reported: string[] = [];
@@ -21,6 +21,7 @@ export function runFleet(
     environment: Promise.resolve({ ...process.env, KUBECONFIG: kubeconfig, ...env }),
     report: (problem) => reported.push(problem),
     scope,
+    lastKnown,
   });
   onTestFinished(() => {
     fleet.close();

@@ -10,7 +10,7 @@ const root = mkdtempSync(path.join(outer, 'masthead-'));
 const home = path.join(root, 'home');
 mkdirSync(home);
 for (const name of Object.keys(process.env)) {
-  if (/^(KUBECONFIG|XDG_.*_HOME|(HTTPS?|NO|ALL)_PROXY|AWS_.*|FORCE_COLOR|NO_COLOR)$/i.test(name)) {
+  if (/^(KUBECONFIG|(KUBECTL_)?KUBERC|XDG_.*_HOME|(HTTPS?|NO|ALL)_PROXY|AWS_.*|FORCE_COLOR|NO_COLOR)$/i.test(name)) {
     Reflect.deleteProperty(process.env, name);
   }
 }

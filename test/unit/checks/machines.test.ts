@@ -195,6 +195,19 @@ describe('machines.scaling', () => {
     expect(judged(seed, { machines: { namespace: 'typo' } }).check('machines.scaling').status).toBe('unknown');
   });
 
+  test('a Cluster API v1beta1 surge is a rolling update until every Machine is up to date', () => {
+    const surge = (updatedReplicas: number) =>
+      judged(
+        [
+          ...workers(3),
+          machineSet('cluster.x-k8s.io/v1beta1 MachineDeployment', 'md', 2, { replicas: 3, updatedReplicas }),
+        ],
+        { machines },
+      ).brief;
+    expect(surge(1)).toEqual(['machines.scaling progressing fleet MachinesRolling']);
+    expect(surge(3)).toEqual(['machines.scaling degraded fleet TooManyNodes']);
+  });
+
   describe('with a paired context', () => {
     const seed = trimmed([
       machineSet(DEPLOYMENT, 'pool', 1, { conditions: [] }),

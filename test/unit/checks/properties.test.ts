@@ -6,83 +6,11 @@ import { kindsOf } from '../../../electron/checks/engine/plan.ts';
 import { CHECK_FAILED } from '../../../electron/checks/engine/run-check.ts';
 import { nodeRows, presentState } from '../../../electron/checks/inventory.ts';
 import { DEFAULT_CONTEXT_SETTINGS } from '../../../shared/settings.ts';
-import { gap, judged, observationOf, storeOf, trimmed, type Given } from '../../support/judging.ts';
-import {
-  apiService,
-  autoscalerStatus,
-  CONTROL_PLANE,
-  CRASHING,
-  GARDENER,
-  gardenerMachine,
-  is,
-  lease,
-  machineSet,
-  node,
-  NOW,
-  pod,
-  running,
-  saved,
-  staticPod,
-  unschedulablePod,
-  workers,
-  yamlStatus,
-} from '../../support/saved-objects.ts';
+import { BROKEN, CRASH, dnsLabels, GIVEN } from '../../support/broken-cluster.ts';
+import { gap, judged, observationOf, storeOf, trimmed } from '../../support/judging.ts';
+import { apiService, is, lease, NOW, pod, running, unschedulablePod } from '../../support/saved-objects.ts';
 
-const CRASH = { unready: 9, container: CRASHING };
-const dnsLabels = { labels: { 'k8s-app': 'kube-dns' } };
-
-/** Something of every kind, most of it in trouble. */
-const TROUBLED = [
-  ...workers(3, { labels: { 'karpenter.sh/nodepool': 'pool' }, addresses: ['10.0.0.1'] }),
-  node('cp1', { labels: CONTROL_PLANE, addresses: ['fd00::1'] }),
-  node('cp2', { labels: CONTROL_PLANE, down: 20 }),
-  node('new', { age: 2, down: 2 }),
-  node('full', {
-    cordoned: true,
-    conditions: [is('DiskPressure', 'True', 3)],
-    taints: ['node.kubernetes.io/disk-pressure'],
-  }),
-  ...running('Deployment', 'coredns', [CRASH, CRASH], dnsLabels),
-  ...running('Deployment', 'kube-dns', [{ unready: 1 }], dnsLabels),
-  ...running('DaemonSet', 'cni', [{ unready: 1 }, { unready: 2 }, { on: 'cp2' }], {
-    namespace: 'net',
-    priority: 'system-node-critical',
-    wants: 9,
-  }),
-  ...running('DaemonSet', 'kube-apiserver', [{ on: 'cp1' }], { status: { numberReady: 0 } }),
-  ...running('StatefulSet', 'db', [{ deleted: 2 }, CRASH], { namespace: 'shop', labels: { app: 'db' } }),
-  unschedulablePod('waiting', 30),
-  staticPod('kube-scheduler', 'cp1', { command: ['--leader-elect=true'], container: { state: { running: {} } } }),
-  lease('kube-scheduler', 300),
-  lease('kube-controller-manager', 20),
-  { ...saved('v1 ComponentStatus', 'etcd-0'), conditions: [is('Healthy', 'False')] },
-  apiService('v1.metrics', is('Available', 'False', 3)),
-  autoscalerStatus(yamlStatus([{ name: 'pool', registered: 1, target: 3, neverJoined: 1, scaleUp: 'Backoff' }])),
-  saved('karpenter.sh/v1 NodePool', 'pool', { status: { conditions: [is('Ready', 'False')] } }),
-  saved('karpenter.sh/v1 NodeClaim', 'claim', { age: 4 }),
-  machineSet(`${GARDENER} MachineDeployment`, 'pool', 2, {
-    failedMachines: [{ name: 'm' }],
-    conditions: [is('Frozen', 'True')],
-  }),
-  gardenerMachine('m1', 'Pending', undefined, { age: 3 }),
-  gardenerMachine('m2', 'Terminating', 'full', { deleted: 3 }),
-  machineSet('cluster.x-k8s.io/v1beta2 MachineDeployment', 'md', 9, { readyReplicas: 1 }),
-  machineSet('cluster.x-k8s.io/v1beta1 MachinePool', 'mp', 2, { phase: 'Failed' }),
-  machineSet('controlplane.cluster.x-k8s.io/v1beta2 KubeadmControlPlane', 'kcp', 3, { observedGeneration: 1 }),
-  saved('cluster.x-k8s.io/v1beta2 Machine', 'cm', { namespace: 'fleet', status: { phase: 'Failed' } }),
-];
-const GIVEN: Given = {
-  namespaces: ['shop'],
-  machines: { namespace: 'fleet' },
-  expect: {
-    nodes: ['10.0.0.1', 'cp1', 'gone'],
-    controlPlane: ['fd00::1', 'cp2'],
-    groups: { pool: 4 },
-    apps: ['kube-dns', 'etcd'],
-    pods: [{ namespace: 'shop', selector: 'app=db' }],
-  },
-};
-const cluster = fc.subarray(TROUBLED, { minLength: 10 });
+const cluster = fc.subarray(BROKEN, { minLength: 10 });
 const verdictOf = (objects: object[]) => judge(observationOf(objects, GIVEN));
 
 test('the order of objects makes no difference', () => {
@@ -174,9 +102,9 @@ function* damaged(value: unknown, replacement: unknown): Generator {
 test.each([[undefined], [null], ['text'], [-1e300], [[{}]], [{}]])(
   'any one field set to %j crashes nothing',
   (replacement) => {
-    const whole = observationOf(TROUBLED, GIVEN);
-    const listings = trimmed(TROUBLED);
-    for (const original of TROUBLED) {
+    const whole = observationOf(BROKEN, GIVEN);
+    const listings = trimmed(BROKEN);
+    for (const original of BROKEN) {
       const kind = KINDS.find((it) => it.kind === original.kind && original.apiVersion.startsWith(it.group))!;
       const others = whole.objects.list(kind).filter(({ name }) => name !== original.metadata.name);
       for (const object of damaged(original, replacement)) {
