@@ -16,9 +16,10 @@ const MAY_IMPORT = {
   fleet: ['system', 'objects', 'kubeconfig', 'kube', 'checks', 'evidence'],
   alerts: ['system', 'fleet'],
   views: ['checks', 'fleet'],
-  demo: ['system', 'objects', 'checks', 'fleet', 'history'],
+  app: ['system', 'settings', 'history', 'fleet', 'alerts', 'views'],
+  demo: ['system', 'objects', 'settings', 'history', 'checks', 'fleet', 'alerts', 'app'],
   cli: ['system', 'objects', 'kubeconfig', 'settings', 'checks', 'dump', 'fleet', 'alerts', 'notify', 'views'],
-  desktop: ['system', 'settings', 'history', 'checks', 'fleet', 'alerts', 'notify', 'views', 'demo'],
+  desktop: ['system', 'checks', 'fleet', 'alerts', 'notify', 'views', 'app', 'demo'],
 };
 
 /** The layers of kube/, lowest first. Each imports only those before it. */

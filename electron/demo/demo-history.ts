@@ -1,12 +1,15 @@
 import type { ClusterState } from '../../shared/fleet.ts';
 import type { Status } from '../../shared/health.ts';
 import { HOUR } from '../../shared/time.ts';
+import type { PastState } from '../../shared/window.ts';
+import { pastStateOf } from '../history/past-state.ts';
+import { recordOf } from '../history/records.ts';
 import { HistorySpans } from '../history/spans.ts';
 
 /** Without a status, the laptop went to sleep. */
 type Step = [hoursAgo: number, status?: Status, summary?: string];
 
-const FINE = ['healthy', 'All checks pass'] as const;
+const FINE = ['healthy', 'All nodes are ready'] as const;
 const NIGHT: Step[] = [[24, ...FINE], [16], [13.5, ...FINE]];
 
 /** Dealt out to the clusters in turn. */
@@ -35,20 +38,28 @@ const PASTS: Step[][] = [
   ],
 ];
 
-function stepsOf({ status, summary, lastSeen, checks }: ClusterState, index: number, now: number): Step[] {
+function stepsOf({ status, summary, lastSeen }: ClusterState, index: number): Step[] {
   if (status === 'unknown' && !lastSeen) return NIGHT.map(([ago, awake]) => [ago, awake && status, summary]);
+  return [...NIGHT, ...(PASTS[index % PASTS.length] ?? [])];
+}
+
+function hoursInPresentState({ lastSeen, checks }: ClusterState, now: number): number {
   const onsets = checks.flatMap(({ findings }) => findings.map(({ since }) => (since ? Date.parse(since) : now)));
-  const hoursAgo = Math.min(2.5, (now - (lastSeen?.at ?? Math.min(now, ...onsets))) / HOUR);
-  return [...NIGHT, ...(PASTS[index % PASTS.length] ?? []), [hoursAgo, status, summary]];
+  return Math.min(2.5, (now - (lastSeen?.at ?? Math.min(now, ...onsets))) / HOUR);
 }
 
 /** A made-up day that leads to each cluster's present state, so that the strips and timelines have something to show. */
 export function sampleDay(clusters: readonly ClusterState[], now: number): HistorySpans {
   const spans = new HistorySpans();
   clusters.forEach((cluster, index) => {
-    for (const [hoursAgo, status, summary] of stepsOf(cluster, index, now).sort(([a], [b]) => b - a)) {
-      spans.apply({ at: now - hoursAgo * HOUR, context: cluster.context, status, summary });
+    for (const [hoursAgo, status, summary = ''] of stepsOf(cluster, index).sort(([a], [b]) => b - a)) {
+      const state: PastState = status
+        ? { status, summary, findings: [], unlisted: 0 }
+        : { status: 'gap', reason: 'asleep' };
+      spans.apply(recordOf(cluster.context, state, now - hoursAgo * HOUR));
     }
+    const since = now - hoursInPresentState(cluster, now) * HOUR;
+    if (cluster.status !== 'healthy') spans.apply(recordOf(cluster.context, pastStateOf(cluster), since));
   });
   return spans;
 }

@@ -1,32 +1,29 @@
 /**
- * History on disk: one file of JSON lines for each unbroken stretch of running, named for its start. Files are only
- * appended to, and only by the run that made them, so neither a kill nor a full disk can spoil what is stored.
+ * History on disk: files of JSON lines, each named for its start. A file is only appended to, and only by the run that
+ * made it, so neither a kill nor a full disk can spoil what is stored.
  */
-import { appendFileSync, mkdirSync } from 'node:fs';
-import { readdir, readFile, rm, stat } from 'node:fs/promises';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
-import * as z from 'zod/mini';
 import { DAY } from '../../shared/time.ts';
-import { messageOf } from '../../shared/wording.ts';
-import type { HistoryRecord, HistorySpans } from './spans.ts';
-import { errorCode, MEGABYTE } from '../system/text-file.ts';
+import { removeFile } from '../system/replace-file.ts';
+import { errorCode, fileTrouble, MEGABYTE } from '../system/text-file.ts';
+import { SMALLEST_CHANGE_MS, type Instant } from './clock-changes.ts';
+import { CURRENT_FORMAT, FORMATS, recordLine, type FileFormat, type HistoryRecord } from './records.ts';
+import type { HistorySpans } from './spans.ts';
 
-export const KEPT_MS = 30 * DAY;
+export const SHOWN_DAYS = 30;
+/** Also today, the day on which the oldest file shown began, and a day that a wrong clock made up. */
+const KEPT_DAYS = SHOWN_DAYS + 3;
 export const MOST_BYTES = 32 * MEGABYTE;
 /** Small enough to be read without a noticeable pause. */
 const FULL_BYTES = MEGABYTE / 2;
-const HEADER = '{"version":1}';
 
-const recordSchema: z.ZodMiniType<HistoryRecord> = z.object({
-  at: z.number(),
-  context: z.optional(z.string()),
-  status: z.optional(z.enum(['healthy', 'progressing', 'degraded', 'critical', 'unknown'])),
-  summary: z.optional(z.string()),
-});
+const linesOf = (records: HistoryRecord[], start: number): string =>
+  records.map((record) => recordLine(record, start)).join('');
 
-function parseRecord(line: string): HistoryRecord | undefined {
+function parseLine(line: string, format: FileFormat, start: number): HistoryRecord | undefined {
   try {
-    return recordSchema.parse(JSON.parse(line));
+    return format.read(JSON.parse(line), start);
   } catch {
     return undefined;
   }
@@ -35,92 +32,149 @@ function parseRecord(line: string): HistoryRecord | undefined {
 export class HistoryFiles {
   readonly #folder: string;
   readonly #report: (problem: string) => void;
-  #current: { file: string; from: number; bytes: number } | undefined;
-  #lastName = 0;
+  /** For each file that this run made, the uptime at its start. */
+  readonly #own = new Map<number, number>();
+  #current: { start: number; bytes: number } | undefined;
+  #savedAt: number | undefined;
+  #failed = false;
 
   constructor(folder: string, report: (problem: string) => void) {
     this.#folder = folder;
     this.#report = report;
   }
 
-  /** A new file begins with `present()`, the status of every context, so that it needs no other. */
-  append(records: HistoryRecord[], now: number, present: () => HistoryRecord[]): void {
-    const lines = (some: HistoryRecord[]): string => some.map((record) => `${JSON.stringify(record)}\n`).join('');
+  /** A new file also gets `others()`, the state of the contexts that have no record here, so that it needs no other. */
+  append(records: HistoryRecord[], now: Instant, others: () => HistoryRecord[]): void {
+    const at = now.wallTime;
     try {
-      if (this.#current) {
-        const text = lines(records);
-        appendFileSync(this.#current.file, text);
-        this.#current.bytes += Buffer.byteLength(text);
-        if (this.#current.bytes < FULL_BYTES && now - this.#current.from < DAY) return;
+      // Appending would bring back a file that someone has removed, without its header.
+      if (this.#current && !existsSync(this.#fileOf(this.#current.start))) this.close();
+      if (this.#current && (this.#current.bytes >= FULL_BYTES || at - this.#current.start >= DAY)) {
+        this.#appendTo(this.#current, [{ type: 'running', at }]);
+        this.close();
       }
-      this.#lastName = Math.max(now, this.#lastName + 1);
-      const file = path.join(this.#folder, `${this.#lastName}.jsonl`);
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      appendFileSync(file, `${HEADER}\n${lines(present())}`, { flag: 'ax', mode: 0o600 });
-      this.#current = { file, from: now, bytes: 0 };
-      void this.#prune(now);
+      if (this.#current) this.#appendTo(this.#current, records);
+      else this.#create([...this.#unsavedGap(), ...records, ...others()], now);
+      this.#savedAt = at;
+      this.#failed = false;
     } catch (error) {
       // The file may end in half a line now, so nothing more is added to it.
-      this.interrupt();
-      this.#report(`History cannot be saved in ${this.#folder}: ${errorCode(error) ?? messageOf(error)}`);
+      this.close();
+      this.#failed = true;
+      this.#report(`History cannot be saved in ${this.#folder}: ${fileTrouble(error)}`);
     }
   }
 
-  interrupt(): void {
+  /** The next record begins a new file. */
+  close(): void {
     this.#current = undefined;
   }
 
-  /** Replays what may reach past `from`; with `context`, only its records. The file being written is left open. */
-  async replay(spans: HistorySpans, from: number, context?: string): Promise<void> {
-    const starts = await this.#starts();
-    const wanted = context === undefined ? '' : `"context":${JSON.stringify(context)}`;
-    for (const start of starts.filter((_, index) => (starts[index + 1] ?? Infinity) >= from)) {
-      const file = this.#fileOf(start);
-      // The last piece is empty, or a line that a kill cut short.
-      const [header = '', ...lines] = (await this.#read(file)).split('\n');
-      const finished = lines.pop() !== undefined;
-      const needed = lines.filter((line, index) => line.includes(wanted) || index === lines.length - 1);
-      const records =
-        header === (finished ? HEADER : HEADER.slice(0, header.length)) ? needed.map(parseRecord) : [undefined];
-      if (records.includes(undefined))
-        this.#report(`${file} is damaged or from a newer Masthead. It is kept, and the rest of the history is shown.`);
-      for (const record of records) if (record) spans.apply(record);
-      if (file !== this.#current?.file) spans.interrupt();
+  /** Moves the files that were begun since this uptime to their place by the clock as it is set now. */
+  redate(since: number, now: Instant): void {
+    this.#savedAt = undefined;
+    for (const [start, uptime] of [...this.#own].filter(([, begun]) => begun >= since)) {
+      this.#own.delete(start);
+      const corrected = this.#freeStart(Math.round(now.wallTime - (now.uptime - uptime)));
+      this.#attempt('History cannot be corrected', () => renameSync(this.#fileOf(start), this.#fileOf(corrected)));
+      this.#own.set(corrected, uptime);
     }
   }
 
-  async #read(file: string): Promise<string> {
-    try {
-      return await readFile(file, 'utf8');
-    } catch (error) {
-      if (errorCode(error) !== 'ENOENT') this.#report(`${file} cannot be read: ${messageOf(error)}`);
-      return '';
+  /** The files that may reach into the period, oldest first. Those dated in the future wait for their time. */
+  startsBetween(from: number, now: number): number[] {
+    return this.#starts()
+      .filter((start) => start <= now || start === this.#current?.start)
+      .filter((_, index, starts) => (starts[index + 1] ?? Infinity) >= from);
+  }
+
+  /** With `context`, the records of other contexts are passed over. */
+  replay(start: number, spans: HistorySpans, context?: string): void {
+    const file = this.#fileOf(start);
+    const text = this.#attempt(`${file} cannot be read`, () => readFileSync(file, 'utf8')) ?? '';
+    const [header = '', ...lines] = text.split('\n');
+    // The last piece is empty, or a line that a kill cut short.
+    if (lines.pop() === undefined && FORMATS.some((format) => format.header.startsWith(header))) return;
+    const format = FORMATS.find((each) => each.header === header);
+    const wanted = context === undefined ? '' : `"context":${JSON.stringify(context)}`;
+    const needed = lines.filter(
+      (line, index) => line.includes(wanted) || !line.includes('"context":') || index === lines.length - 1,
+    );
+    const records = format ? needed.map((line) => parseLine(line, format, start)) : [undefined];
+    if (records.includes(undefined)) {
+      this.#report(
+        `${file} is damaged, or was written by a newer Masthead. It is kept, and the rest of the history is shown.`,
+      );
     }
+    const closed = start !== this.#current?.start;
+    // A short run under a wrong clock must not cut off the real entries among which it is dated.
+    if (closed && (records.at(-1)?.at ?? Infinity) < spans.lastAt - SMALLEST_CHANGE_MS) return;
+    for (const record of records) if (record) spans.apply(record);
+    if (format && closed) spans.endFile(format.abruptEnd);
+  }
+
+  #appendTo(current: { start: number; bytes: number }, records: HistoryRecord[]): void {
+    const text = linesOf(records, current.start);
+    appendFileSync(this.#fileOf(current.start), text);
+    current.bytes += Buffer.byteLength(text);
+  }
+
+  #create(records: HistoryRecord[], { wallTime, uptime }: Instant): void {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    const start = this.#freeStart(wallTime);
+    const text = `${CURRENT_FORMAT.header}\n${linesOf(records, start)}`;
+    appendFileSync(this.#fileOf(start), text, { flag: 'ax', mode: 0o600 });
+    this.#current = { start, bytes: 0 };
+    this.#own.set(start, uptime + start - wallTime);
+    this.#prune(start);
+  }
+
+  #unsavedGap(): HistoryRecord[] {
+    return this.#failed && this.#savedAt !== undefined ? [{ type: 'gap', at: this.#savedAt, reason: 'not-saved' }] : [];
+  }
+
+  #freeStart(wanted: number): number {
+    return existsSync(this.#fileOf(wanted)) ? this.#freeStart(wanted + 1) : wanted;
   }
 
   #fileOf(start: number): string {
     return path.join(this.#folder, `${start}.jsonl`);
   }
 
-  async #starts(): Promise<number[]> {
-    // A folder that cannot be listed cannot be written either, which is reported.
-    const names = await readdir(this.#folder).catch(() => []);
-    return names
-      .filter((name) => /^\d+\.jsonl$/.test(name))
-      .map(parseFloat)
-      .sort((a, b) => a - b);
+  #starts(): number[] {
+    try {
+      return readdirSync(this.#folder)
+        .filter((name) => /^\d+\.jsonl$/.test(name))
+        .map(parseFloat)
+        .sort((a, b) => a - b);
+    } catch {
+      // A folder that cannot be listed cannot be written either, which is reported.
+      return [];
+    }
   }
 
-  async #prune(now: number): Promise<void> {
+  /** Counts the days that have a file, and not the age of files, which a wrong clock can make anything. */
+  #prune(newest: number): void {
+    const days = new Set<number>();
     let bytes = 0;
-    for (const start of (await this.#starts()).reverse()) {
-      try {
-        bytes += (await stat(this.#fileOf(start))).size;
-        // A file spans a day at most.
-        if (start + DAY < now - KEPT_MS || bytes > MOST_BYTES) await rm(this.#fileOf(start));
-      } catch (error) {
-        if (errorCode(error) !== 'ENOENT') this.#report(`Old history cannot be removed: ${messageOf(error)}`);
-      }
+    for (const start of this.#starts().reverse()) {
+      if (start <= newest) days.add(Math.floor(start / DAY));
+      this.#attempt('Old history cannot be removed', () => {
+        bytes += statSync(this.#fileOf(start)).size;
+        if (start === newest || (days.size <= KEPT_DAYS && bytes <= MOST_BYTES - FULL_BYTES)) return;
+        removeFile(this.#fileOf(start));
+        this.#own.delete(start);
+      });
+    }
+  }
+
+  /** A file that is gone is no problem. */
+  #attempt<T>(problem: string, action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT') this.#report(`${problem}: ${fileTrouble(error)}`);
+      return undefined;
     }
   }
 }

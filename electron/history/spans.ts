@@ -1,67 +1,92 @@
-import type { Status } from '../../shared/health.ts';
-import type { TimelineEntry } from '../../shared/window.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { GapReason, PastState } from '../../shared/window.ts';
+import { SMALLEST_CHANGE_MS } from './clock-changes.ts';
+import type { HistoryRecord } from './records.ts';
 
-/** With a status, a context changed to it. With only a context, it is no longer observed. With neither, "still running". */
-export interface HistoryRecord {
-  at: number;
-  context?: string;
-  status?: Status;
-  summary?: string;
+export interface Span {
+  from: number;
+  to: number;
+  state: PastState;
 }
 
-/** Records, replayed in order into stretches of one status a context. */
+/** These gaps are the context's own, and go on through sleep and restarts. */
+const LASTING: readonly GapReason[] = ['not-monitored', 'not-in-kubeconfig'];
+
+const isGap = (state: PastState, ...reasons: readonly GapReason[]): boolean =>
+  state.status === 'gap' && reasons.includes(state.reason);
+
+/** Records, replayed in order into stretches that follow each other without a break. A context's last has no end. */
 export class HistorySpans {
-  readonly #spans = new Map<string, TimelineEntry[]>();
-  readonly #open = new Map<string, TimelineEntry>();
+  readonly #changes = new Map<string, { from: number; state: PastState }[]>();
   #lastAt = 0;
 
-  /** The stretches that are still going on. */
-  get open(): ReadonlyMap<string, TimelineEntry> {
-    return this.#open;
+  get contexts(): string[] {
+    return [...this.#changes.keys()];
   }
 
-  apply({ at, context, status, summary = '' }: HistoryRecord): void {
-    this.#lastAt = at;
-    if (context === undefined) return;
-    this.#end(context);
-    if (!status) return;
-    const spans = this.#spans.get(context) ?? [];
-    this.#spans.set(context, spans);
-    let span = spans.at(-1);
-    // A clock that was set back must not make stretches overlap.
-    const from = Math.max(at, span?.to ?? at);
-    if (span?.to !== from || span.status !== status) spans.push((span = { from, to: from, status, summary }));
-    this.#open.set(context, span);
+  /** The time of the last record. */
+  get lastAt(): number {
+    return this.#lastAt;
   }
 
-  /** Nothing is known after the last record: sleep, a quit or a kill. */
-  interrupt(): void {
-    for (const context of this.#open.keys()) this.#end(context);
+  latest(context: string): PastState | undefined {
+    return this.#changes.get(context)?.at(-1)?.state;
+  }
+
+  apply(record: HistoryRecord): void {
+    this.#lastAt = record.at;
+    if (record.type === 'running') return;
+    if (record.type === 'status') {
+      const { context, at, status, summary, findings, unlisted } = record;
+      this.#begin(context, at, { status, summary, findings, unlisted });
+    } else if (record.context === undefined) {
+      this.#beginGaps(record.reason, (state) => !isGap(state, ...LASTING));
+    } else {
+      this.#begin(record.context, record.at, { status: 'gap', reason: record.reason });
+    }
+  }
+
+  /** Nothing is known after the last record. A gap that a record has already explained keeps its reason. */
+  endFile(reason: GapReason): void {
+    this.#beginGaps(reason, (state) => state.status !== 'gap' || isGap(state, 'connecting'));
   }
 
   /** Oldest first, cut to the period. */
-  between(context: string, from: number, now: number): TimelineEntry[] {
-    const open = this.#open.get(context);
-    return (this.#spans.get(context) ?? [])
-      .map((span) => ({
-        ...span,
-        from: Math.max(span.from, from),
-        to: span === open ? Math.max(now, span.from) : span.to,
+  between(context: string, from: number, now: number): Span[] {
+    return (this.#changes.get(context) ?? [])
+      .map((change, index, all) => ({
+        from: Math.max(change.from, from),
+        to: all[index + 1]?.from ?? Math.max(now, change.from),
+        state: change.state,
       }))
       .filter((span) => span.to >= span.from);
   }
 
   forgetBefore(time: number): void {
-    for (const [context, spans] of this.#spans) {
-      const kept = spans.filter((span) => span.to >= time || span === this.#open.get(context));
-      if (kept.length > 0) this.#spans.set(context, kept);
-      else this.#spans.delete(context);
+    for (const [context, changes] of this.#changes) {
+      const ongoing = changes.findLastIndex(({ from }) => from < time);
+      if (ongoing > 0) changes.splice(0, ongoing);
+      if (changes.every(({ from, state }) => from < time && isGap(state, 'not-in-kubeconfig')))
+        this.#changes.delete(context);
     }
   }
 
-  #end(context: string): void {
-    const span = this.#open.get(context);
-    if (span) span.to = Math.max(span.from, this.#lastAt);
-    this.#open.delete(context);
+  #beginGaps(reason: GapReason, applies: (state: PastState) => boolean): void {
+    for (const context of this.#changes.keys()) {
+      const state = this.latest(context);
+      if (state && applies(state)) this.#begin(context, this.#lastAt, { status: 'gap', reason });
+    }
+  }
+
+  #begin(context: string, at: number, state: PastState): void {
+    const changes = this.#changes.get(context) ?? [];
+    this.#changes.set(context, changes);
+    // Where the clock was set back, the new record wins. A step too small to be noticed must not erase an entry.
+    const lastFrom = changes.at(-1)?.from ?? at;
+    const from = lastFrom - at < SMALLEST_CHANGE_MS ? Math.max(at, lastFrom) : at;
+    // A gap of no length is dropped.
+    changes.length =
+      changes.findLastIndex((it) => it.from < from || (it.from === from && it.state.status !== 'gap')) + 1;
+    if (!isDeepStrictEqual(changes.at(-1)?.state, state)) changes.push({ from, state });
   }
 }

@@ -1,6 +1,6 @@
 import type { ClusterState } from '../../shared/fleet.ts';
 import type { Finding } from '../../shared/health.ts';
-import { timestamp } from '../../shared/time.ts';
+import { duration, timestamp } from '../../shared/time.ts';
 import { counted, grouped, plainLine } from '../../shared/wording.ts';
 import { failingChecks } from './overview.ts';
 
@@ -19,9 +19,18 @@ function prose(text: string): string {
   return /^[\p{L}\d][\p{L}\d ,;'%()/-]*(?:[.:](?: [\p{L}\d ,;'%()/-]*|$))*$/u.test(text) ? text : code(text);
 }
 
-function findingLines({ level, kind, namespace, name, message, since, command }: Finding): string[] {
+const timeAndAge = (at: number, now: number): string => `${timestamp(at)} (${duration(now - at)} ago)`;
+
+function findingLines(
+  { level, kind, namespace, name, message, since, command, lastSeen }: Finding,
+  now: number,
+): string[] {
   const subject = `${prose(kind)} ${code(namespace ? `${namespace}/${name}` : name)}`;
-  return [`- ${subject} (${level}${since ? ` since ${code(since)}` : ''}): ${prose(message)}`, `  - ${code(command)}`];
+  return [
+    `- ${subject} (${level}${since ? ` since ${code(since)}` : ''}): ${prose(message)}`,
+    ...(lastSeen ? [`  - Last seen at ${timeAndAge(Date.parse(lastSeen), now)}. It may have changed since.`] : []),
+    `  - ${code(command)}`,
+  ];
 }
 
 /** One cluster as Markdown, for an incident channel. */
@@ -33,20 +42,27 @@ export function markdownReport(cluster: ClusterState, label: string, demo: boole
     nodes && `${grouped(nodes.ready)} of ${counted(nodes.total, 'node')} ready`,
     `${demo ? 'sample data from the Masthead demo' : 'reported by Masthead'} at ${timestamp(now)}`,
   ];
-  const unseen = status === 'unknown' ? [] : cluster.checks.filter((check) => check.status === 'unknown');
+  const unchecked = status === 'unknown' ? [] : cluster.checks.filter((check) => check.status === 'unknown');
+  const headline =
+    status === 'unknown'
+      ? `The status of ${prose(label)} is unknown`
+      : `${prose(label)} is ${status}${partial ? ' (partly checked)' : ''}`;
   const blocks = [
-    `**${prose(label)} is ${status}${partial && status !== 'unknown' ? ' (partial view)' : ''}**: ${prose(summary)}`,
+    `**${headline}**: ${prose(summary)}`,
     facts.filter(Boolean).join(' · '),
-    connection.message && `Connection ${connection.state}: ${prose(connection.message)}`,
-    lastSeen && `Last seen at ${timestamp(lastSeen.at)}, when it was ${lastSeen.status}: ${prose(lastSeen.summary)}`,
-    ...failingChecks(cluster).flatMap(({ id, status: level, summary: numbers, findings }) => [
-      `**${id}** is ${level}: ${prose(numbers)}`,
+    connection.message !== summary && connection.message && `Connection: ${prose(connection.message)}`,
+    lastSeen &&
+      `Last seen at ${timeAndAge(lastSeen.at, now)}, when it was ${lastSeen.status}: ${prose(lastSeen.summary)}`,
+    ...failingChecks(cluster).flatMap(({ id, title, status: level, summary: numbers, findings }) => [
+      `**${title}** (${code(id)}) ${
+        findings.every((finding) => finding.lastSeen) ? `was ${level}, and cannot be checked now` : `is ${level}`
+      }: ${prose(numbers)}`,
       [
-        ...findings.slice(0, MOST_FINDINGS).flatMap(findingLines),
+        ...findings.slice(0, MOST_FINDINGS).flatMap((finding) => findingLines(finding, now)),
         ...(findings.length > MOST_FINDINGS ? [`- and ${grouped(findings.length - MOST_FINDINGS)} more`] : []),
       ].join('\n'),
     ]),
-    ...unseen.map(({ id, summary: why }) => `**${id}** could not be checked: ${prose(why)}`),
+    ...unchecked.map(({ id, title, summary: why }) => `**${title}** (${code(id)}) could not be checked: ${prose(why)}`),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

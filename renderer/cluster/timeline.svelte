@@ -1,20 +1,20 @@
 <script lang="ts">
   import { DAY, duration } from '../../shared/time.ts';
   import type { StatusSpan, TimelineEntry } from '../../shared/window.ts';
-  import { plainLine } from '../../shared/wording.ts';
+  import { counted, plainLine } from '../../shared/wording.ts';
   import Capped from '../parts/capped.svelte';
   import Mark from '../parts/mark.svelte';
   import Strip from '../parts/strip.svelte';
   import { session } from '../session.svelte.ts';
   import { calendarDay, clockTime, STATE_WORDS } from '../vocabulary.ts';
-  import { withGaps, type TimelineRow } from './timeline-rows.ts';
+  import { GAP_WORDS, timelineRows } from './timeline-rows.ts';
 
   const PITCH = 8;
 
   const { entries, strip }: { entries: readonly TimelineEntry[]; strip: readonly StatusSpan[] } = $props();
   let width = $state(0);
 
-  const dayOf = (row: TimelineRow | undefined): string | undefined => row && calendarDay(row.from);
+  const dayOf = (row: TimelineEntry | undefined): string | undefined => row && calendarDay(row.from);
 </script>
 
 <div class="card day">
@@ -27,10 +27,10 @@
   </div>
 </div>
 
-<Capped items={withGaps(entries)} first={50} noun="changes">
-  {#snippet children(rows: readonly TimelineRow[])}
+<Capped items={timelineRows(entries)} first={50} noun="changes">
+  {#snippet children(rows: readonly TimelineEntry[])}
     {#each rows as row, index (index)}
-      {const ongoing = $derived(index === 0 && row.status === strip.at(-1)?.status)}
+      {const ongoing = $derived(index === 0)}
       {#if dayOf(row) !== dayOf(rows[index - 1])}
         <h2 class="heading">{dayOf(row) === calendarDay(session.now) ? 'Today' : dayOf(row)}</h2>
       {/if}
@@ -38,13 +38,28 @@
         <time class="number faint" datetime={new Date(row.from).toISOString()}>{clockTime(row.from)}</time>
         <span class="mark"><Mark state={row.status === 'gap' ? 'skipped' : row.status} decorative /></span>
         {#if row.status === 'gap'}
-          <span class="faint">Not watched</span>
-          <span class="faint">This computer was asleep, or Masthead was not running</span>
+          <span class="faint">{GAP_WORDS[row.reason].title}</span>
+          <span class="faint">{GAP_WORDS[row.reason].text}</span>
         {:else}
           <span>{STATE_WORDS[row.status]}</span>
-          <span class="soft prose">{plainLine(row.summary)}</span>
+          <div class="soft prose">
+            {plainLine(row.summary)}
+            {#if row.findings.length > 0}
+              <ul class="findings faint">
+                {#each row.findings as { id, kind, namespace, name, message } (id)}
+                  <li>
+                    <span class="soft">{plainLine(`${kind} ${namespace ? `${namespace}/` : ''}${name}`)}:</span>
+                    {plainLine(message)}
+                  </li>
+                {/each}
+                {#if row.unlisted > 0}<li>and {counted(row.unlisted, 'more finding')}</li>{/if}
+              </ul>
+            {/if}
+          </div>
         {/if}
-        <span class="number faint">{duration(row.to - row.from)}{ongoing ? ' so far' : ''}</span>
+        <span class="number faint">
+          {ongoing ? `${duration(Math.max(row.to, session.now) - row.from)} so far` : duration(row.to - row.from)}
+        </span>
       </div>
     {/each}
   {/snippet}
@@ -63,7 +78,7 @@
   }
   .entry {
     display: grid;
-    grid-template-columns: 64px 16px 88px 1fr auto;
+    grid-template-columns: 64px 16px 96px minmax(0, 1fr) auto;
     column-gap: 10px;
     padding: 6px 0;
     border-top: 1px solid var(--line);
@@ -71,6 +86,12 @@
     .number {
       font-size: 12px;
     }
+  }
+  .findings {
+    margin: 2px 0 0;
+    padding: 0;
+    font-size: 12px;
+    list-style: none;
   }
   .mark {
     display: flex;

@@ -2,7 +2,7 @@ import { severity, type Status } from '../../shared/health.ts';
 import { DAY, duration } from '../../shared/time.ts';
 import type { StatusSpan } from '../../shared/window.ts';
 
-/** The worst status in each equal slice of the last 24 hours, oldest first; `gap` where nothing was watching. */
+/** The worst status in each equal slice of the last 24 hours, oldest first; `gap` where history has none. */
 export function slices(spans: readonly StatusSpan[], now: number, count: number): (Status | 'gap')[] {
   const result = new Array<Status | 'gap'>(count).fill('gap');
   const place = (time: number): number => ((time - now + DAY) * count) / DAY;
@@ -27,5 +27,5 @@ export function stripWords(spans: readonly StatusSpan[], now: number): string {
   const parts = [...totals]
     .sort(([a], [b]) => severity(b) - severity(a))
     .map(([status, total]) => `${status} ${duration(total)}`);
-  return `Last 24 hours: ${parts.join(', ') || 'not watched'}`;
+  return `Last 24 hours: ${parts.join(', ') || 'not monitored'}`;
 }

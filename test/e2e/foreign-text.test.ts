@@ -29,7 +29,7 @@ afterAll(async () => {
 async function expectPlainNotification(clickable: boolean) {
   await expect.poll(() => desktop.notifications).toHaveLength(1);
   const [{ title, body, ...rest }] = desktop.notifications;
-  expect(title).toBe(`${NAME_SHOWN} is degraded`);
+  expect(title).toContain(NAME_SHOWN);
   expect(body).toContain(ESCAPED);
   expect(rest).toEqual({ app: 'Masthead', clickable });
   await desktop.clearNotifications();

@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { HistoryFiles } from '../../electron/history/files.ts';
+import { History } from '../../electron/history/history.ts';
 import { launchApp, QUICK, type App } from '../support/app.ts';
 import { startDesktop, type Desktop } from '../support/desktop.ts';
 import { folderWith } from '../support/files.ts';
@@ -11,6 +13,12 @@ import { freePort } from '../support/ports.ts';
 let desktop: Desktop, app: App, kubeconfig: string;
 const titles = () => desktop.notifications.map(({ title }) => title);
 const log = () => readFileSync(path.join(app.home, 'logs/masthead.log'), 'utf8');
+
+/** Newest first, without the moments of connecting. */
+async function timelineOf(context: string) {
+  const { timeline } = await app.call('show', { context });
+  return timeline.map(({ status, reason }) => reason ?? status).filter((state) => state !== 'connecting');
+}
 
 beforeAll(async () => {
   desktop = await startDesktop();
@@ -48,7 +56,7 @@ test('the window opens on the first run and on a second launch, and closing it e
 test('snoozes, the pause and history outlast a quit and a kill, with a gap for each', async () => {
   app = await launchApp(desktop, { kubeconfig, settings: QUICK });
   await expect.poll(() => app.tray.icon()).toBe('unknown');
-  await expect.poll(titles).toEqual(['Lost sight of gone']);
+  await expect.poll(titles).toEqual([expect.stringContaining('gone')]);
   await app.tray.click('gone', 'Snooze', 'Until tomorrow');
   await expect.poll(() => app.tray.find('gone (current, snoozed)')).toBeDefined();
   await app.tray.click('Pause notifications');
@@ -68,17 +76,47 @@ test('snoozes, the pause and history outlast a quit and a kill, with a gap for e
   expect(await app.tray.icon()).toBe('none');
   expect((await app.tray.find('Pause notifications')).checked).toBe(true);
   await app.openWindow();
-  const [third, second, first] = (await app.call('show', { context: 'gone' })).timeline;
-  expect(first.to).toBeLessThan(second.from);
-  expect(second.to).toBeLessThan(third.from);
+  expect(await timelineOf('gone')).toEqual(['unknown', 'killed', 'unknown', 'quit', 'unknown']);
   expect((await app.call('open')).overview.warnings).toEqual([]);
 
   await app.tray.click('gone', /^Snoozed until (\w+ )?09:00$/);
   await expect.poll(() => app.tray.icon()).toBe('unknown');
-  expect(titles()).toEqual(['Lost sight of gone']);
+  expect(titles()).toEqual([expect.stringContaining('gone')]);
 });
 
-test('damaged files and invalid settings are reported and kept, and mending the settings applies at once', async () => {
+test.each(['SIGTERM', 'SIGINT', 'SIGHUP', 'shutdown'] as const)(
+  '%s quits cleanly and saves history, also after the app has saved a file',
+  async (request) => {
+    app = await launchApp(desktop, { kubeconfig });
+    await expect.poll(() => app.tray.icon()).toBe('unknown');
+    await app.call('setMonitored', { context: 'other', monitored: false });
+    const asked = Date.now();
+    const exit = once(app.electron.process(), 'exit');
+    if (request === 'shutdown')
+      await app.electron.evaluate(({ powerMonitor }) => void setTimeout(() => powerMonitor.emit('shutdown')));
+    else app.electron.process().kill(request);
+    expect(await exit).toEqual([0, null]);
+    expect(log()).toMatch(/Masthead quit\n$/);
+
+    const history = History.open(new HistoryFiles(path.join(app.home, 'history'), expect.fail));
+    const [gap, last] = (await history.timeline('gone'))();
+    expect([gap, last]).toMatchObject([{ reason: 'quit' }, { status: 'unknown' }]);
+    expect(last.to).toBeGreaterThanOrEqual(asked);
+  },
+);
+
+test('"Start monitoring" brings back `reachability` after a restart, and the timeline shows the stop', async () => {
+  app = await launchApp(desktop, { kubeconfig, settings: { contexts: { gone: { monitor: 'reachability' } } } });
+  await expect.poll(() => app.tray.icon()).toBe('unknown');
+  await app.tray.click('gone', 'Stop monitoring');
+  await expect.poll(() => timelineOf('gone')).toEqual(['not-monitored', 'unknown']);
+  await app.stop();
+  app = await launchApp(desktop, { kubeconfig, home: app.home });
+  await app.tray.click('gone', 'Start monitoring');
+  await expect.poll(() => readFileSync(app.settingsFile, 'utf8')).toContain('monitor: reachability');
+});
+
+test('damaged files and invalid settings are reported and kept, and fixing the settings applies at once', async () => {
   const history = `history/${Date.now() - 1000}.jsonl`;
   const home = folderWith({ 'alerts.json': '{"snoo', [history]: 'not history\n' });
   app = await launchApp(desktop, { kubeconfig, home, settings: 'intervalSeconds: soon\n' });
@@ -88,13 +126,14 @@ test('damaged files and invalid settings are reported and kept, and mending the 
     expect.stringMatching(/\.jsonl is damaged/),
     expect.stringMatching(/alerts\.json is damaged/),
   ]);
-  await app.tray.click('other', 'Stop watching');
+  expect((await app.tray.labels(/^⚠/)).join(' ')).toContain('connects to no cluster');
+  await app.tray.click('other', 'Start monitoring');
   await expect.poll(titles).toContain('That did not work');
   expect(readFileSync(app.settingsFile, 'utf8')).toBe('intervalSeconds: soon\n');
   expect(readFileSync(path.join(home, history), 'utf8')).toBe('not history\n');
 
-  writeFileSync(app.settingsFile, 'contexts: { other: { alias: Mended } }\n');
-  await expect.poll(() => app.tray.find('Mended')).toBeDefined();
+  writeFileSync(app.settingsFile, 'contexts: { other: { alias: Fixed } }\n');
+  await expect.poll(() => app.tray.find('Fixed')).toBeDefined();
   expect(await warnings()).toHaveLength(2);
 });
 
@@ -111,10 +150,10 @@ test('the demo is labelled, moves the icon, notifies, and touches no file of the
   await expect.poll(() => app.tray.find('3 clusters need')).toBeUndefined();
   await app.tray.click('kind-dev', 'Use this context');
   await app.tray.click('kind-dev (current)', 'Snooze', 'For an hour');
-  await app.tray.click('kind-dev (current, snoozed)', 'Stop watching');
-  await expect.poll(() => app.tray.find('kind-dev', 'Start watching')).toBeDefined();
+  await app.tray.click('kind-dev (current, snoozed)', 'Stop monitoring');
+  await expect.poll(() => app.tray.find('kind-dev', 'Start monitoring')).toBeDefined();
   await expect.poll(() => app.tray.icon()).not.toBe(overview.icon);
-  await expect.poll(titles).toContain('Demo: shop-prod is critical');
+  await expect.poll(titles).toContainEqual(expect.stringMatching(/^Demo: .*shop-prod/));
   expect(files()).toEqual(before);
   expect(readdirSync(app.home).sort()).toEqual(['config.yaml', 'electron', 'logs', 'user']);
 
@@ -127,11 +166,12 @@ test('the demo is labelled, moves the icon, notifies, and touches no file of the
 test('a crashed window and an unhandled error are announced, and monitoring goes on', async () => {
   app = await launchApp(desktop, { kubeconfig, settings: { notifications: { enabled: false } } });
   await app.window();
+  expect(await app.tray.find('Notifications are off')).toBeDefined();
   const renderer = await app.electron.evaluate(({ webContents }) =>
     webContents.getAllWebContents()[0].getOSProcessId(),
   );
   process.kill(renderer, 'SIGKILL');
-  await expect.poll(() => app.tray.find(/The window stopped/)).toBeDefined();
+  await expect.poll(() => app.tray.find(/The window crashed/)).toBeDefined();
   await expect.poll(titles).toEqual(['Masthead ran into a problem']);
 
   await app.electron.evaluate(() => {

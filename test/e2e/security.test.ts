@@ -17,7 +17,7 @@ const outside = path.join(folder, 'outside.html');
 const netLog = path.join(folder, 'net-log.json');
 let desktop: Desktop, app: App, page: Page, url: string;
 let connections = 0;
-const server = http.createServer((_, reply) => reply.end('hello')).on('connection', () => connections++);
+const server = http.createServer((_, response) => response.end('hello')).on('connection', () => connections++);
 
 const preferences = () =>
   app.electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0].getLastWebPreferences());
@@ -28,7 +28,7 @@ const fetchInSession = (address: string) =>
         .getAllWebContents()[0]
         .session.fetch(target)
         .then(
-          (reply) => ({ status: reply.status, policy: reply.headers.get('content-security-policy') }),
+          (response) => ({ status: response.status, policy: response.headers.get('content-security-policy') }),
           () => 'refused',
         ),
     address,

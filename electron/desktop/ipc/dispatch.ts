@@ -13,14 +13,14 @@ export type Handlers = {
 const isCall = (name: unknown): name is keyof Calls => typeof name === 'string' && Object.hasOwn(CALL_SCHEMAS, name);
 
 /** The one way in, for the window and the menu alike. */
-export async function dispatch(handlers: Handlers, name: unknown, payload: unknown): Promise<unknown> {
+export async function dispatch(handlers: () => Handlers, name: unknown, payload: unknown): Promise<unknown> {
   if (!isCall(name)) throw new Error('There is no such call.');
   const parsed = CALL_SCHEMAS[name].safeParse(payload);
   if (!parsed.success) throw new Error(`The call "${name}" was given something that it does not take.`);
-  return await handlers[name](parsed.data as never);
+  return await handlers()[name](parsed.data as never);
 }
 
-export function answerCalls(window: AppWindow, handlers: Handlers): void {
+export function answerCalls(window: AppWindow, handlers: () => Handlers): void {
   ipcMain.handle(
     CALL_CHANNEL,
     async ({ senderFrame }, name: unknown, payload: unknown): Promise<CallResult<unknown>> => {

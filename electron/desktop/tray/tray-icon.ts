@@ -12,7 +12,7 @@ export class TrayIcon {
   #template: () => MenuItemConstructorOptions[] = () => [];
 
   constructor() {
-    this.describe('Masthead');
+    this.setTooltip('Masthead');
     if (process.platform === 'darwin') this.#tray.setIgnoreDoubleClickEvents(true);
     this.#tray.on('right-click', () => this.#tray.popUpContextMenu(Menu.buildFromTemplate(this.#template())));
   }
@@ -25,18 +25,18 @@ export class TrayIcon {
     this.#tray.on('click', listener);
   }
 
-  show(state: IconState): void {
+  setState(state: IconState): void {
     if (state !== this.#state) this.#tray.setImage(icon(trayIconFile(state, process.platform)));
     this.#state = state;
   }
 
-  describe(tooltip: string): void {
+  setTooltip(tooltip: string): void {
     if (tooltip !== this.#tooltip) this.#tray.setToolTip(tooltip);
     this.#tooltip = tooltip;
   }
 
   /** A Linux panel keeps its own copy of the menu. Elsewhere it is made when it is asked for. */
-  offer(entries: () => MenuEntry[], perform: (action: MenuAction) => void): void {
+  setMenu(entries: () => MenuEntry[], perform: (action: MenuAction) => void): void {
     const template = ({ label, mark, action, checked, items }: MenuEntry): MenuItemConstructorOptions => {
       if (label === undefined) return { type: 'separator' };
       return {

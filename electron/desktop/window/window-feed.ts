@@ -1,12 +1,12 @@
 import type { ClusterDetail, Overview } from '../../../shared/window.ts';
+import type { DetailUpdates } from '../../app/cluster-detail.ts';
 import { coalesce } from '../../system/coalesce.ts';
-import type { AppState } from '../app-state.ts';
 import type { AppWindow } from './app-window.ts';
 
 const REST_MS = 150;
 
 interface Shown {
-  news?: () => ClusterDetail | undefined;
+  updates?: DetailUpdates;
 }
 
 /** Keeps an open window current, and does no work for a closed one. */
@@ -15,12 +15,13 @@ export class WindowFeed {
   readonly #window: AppWindow;
   #shown: Shown | undefined;
 
-  constructor(window: AppWindow, overview: () => Overview) {
+  constructor(window: AppWindow, currentOverview: () => Overview | undefined) {
     this.#window = window;
     this.#send = coalesce(() => {
-      if (!window.isOpen) return;
-      window.send('overview', overview());
-      const detail = this.#shown?.news?.();
+      const overview = window.isOpen && currentOverview();
+      if (!overview) return;
+      window.send('overview', overview);
+      const detail = this.#shown?.updates?.();
       if (detail) window.send('detail', detail);
     }, REST_MS);
   }
@@ -29,11 +30,11 @@ export class WindowFeed {
     if (this.#window.isOpen) this.#send();
   }
 
-  async show(monitoring: AppState, context: string): Promise<ClusterDetail | undefined> {
+  async show(loading: Promise<DetailUpdates>): Promise<ClusterDetail | undefined> {
     // A later call may finish first, and must not be replaced by this one.
     const shown: Shown = (this.#shown = {});
-    shown.news = await monitoring.follow(context);
-    return shown.news();
+    shown.updates = await loading;
+    return shown.updates();
   }
 
   showNone(): void {

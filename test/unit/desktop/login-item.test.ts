@@ -14,7 +14,7 @@ afterEach(() => vi.restoreAllMocks());
 test.each(['darwin', 'win32'] as const)('a login item that %s silently refuses is an error', (platform) => {
   vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
   system.allows = false;
-  expect(() => setLaunchAtLogin(true)).toThrow('did not allow it');
+  expect(() => setLaunchAtLogin(true)).toThrow('did not allow Masthead');
   system.allows = true;
   setLaunchAtLogin(true);
   expect(launchesAtLogin()).toBe(true);

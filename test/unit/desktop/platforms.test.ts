@@ -4,7 +4,7 @@ import { Resvg } from '@resvg/resvg-js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { renderIcons } from '../../../build/icons.ts';
-import { autostartEntry, isSwitchedOff } from '../../../electron/desktop/os/autostart-entry.ts';
+import { autostartEntry, isSwitchedOff } from '../../../electron/system/autostart-entry.ts';
 import { trayIconFile } from '../../../electron/desktop/tray/icon-files.ts';
 import { networksOf } from '../../../electron/system/networks.ts';
 import { popoverBounds } from '../../../electron/desktop/window/window-placement.ts';

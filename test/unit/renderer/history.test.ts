@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withGaps } from '../../../renderer/cluster/timeline-rows.ts';
+import { timelineRows } from '../../../renderer/cluster/timeline-rows.ts';
 import { slices, stripWords } from '../../../renderer/parts/strip.ts';
 import { ageNote } from '../../../renderer/vocabulary.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../shared/time.ts';
@@ -12,7 +12,7 @@ const span = (status, fromHoursAgo, toHoursAgo) => ({
   to: NOW - toHoursAgo * HOUR,
 });
 
-test('the strip leaves time that nobody watched as a gap', () => {
+test('the strip leaves time that has no status as a gap', () => {
   const spans = [span('healthy', 30, 18), span('degraded', 6, 0)];
   expect(slices(spans, NOW, 4)).toEqual(['healthy', 'gap', 'gap', 'degraded']);
   expect(stripWords(spans, NOW)).toBe('Last 24 hours: degraded 6 h, healthy 6 h');
@@ -20,7 +20,7 @@ test('the strip leaves time that nobody watched as a gap', () => {
 
 test('the strip ignores what is over a day old, and shows what began this instant', () => {
   expect(slices([span('critical', 40, 25), span('healthy', 0, 0)], NOW, 3)).toEqual(['gap', 'gap', 'healthy']);
-  expect(stripWords([span('critical', 40, 25)], NOW)).toBe('Last 24 hours: not watched');
+  expect(stripWords([span('critical', 40, 25)], NOW)).toBe('Last 24 hours: not monitored');
 });
 
 test('no outage is too short for the strip', () => {
@@ -34,9 +34,11 @@ test('no outage is too short for the strip', () => {
   );
 });
 
-test('the timeline names a night asleep, and passes over a restart', () => {
-  const [latest, restarted, yesterday] = [span('healthy', 1, 0), span('degraded', 2, 1.001), span('healthy', 20, 10)];
-  expect(withGaps([latest, restarted, yesterday])).toEqual([latest, restarted, span('gap', 10, 2), yesterday]);
+test('the timeline shows a night asleep and a gap that has just begun, and passes over a restart', () => {
+  const gap = (reason, from, to) => ({ ...span('gap', from, to), reason });
+  const [stopped, latest, restart] = [gap('not-monitored', 0, 0), span('healthy', 1, 0), gap('quit', 1.001, 1)];
+  const older = [span('degraded', 2, 1.001), gap('asleep', 10, 2)];
+  expect(timelineRows([stopped, latest, restart, ...older])).toEqual([stopped, latest, ...older]);
 });
 
 test('old data says its age, and fresh data says nothing', () => {

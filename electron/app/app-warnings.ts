@@ -3,10 +3,10 @@ import { HOUR } from '../../shared/time.ts';
 import type { Log } from '../system/log.ts';
 
 const MOST_SHOWN = 5;
-/** Long enough to be seen after a night, for trouble that does not come back. */
+/** Long enough to be seen after a night, for a problem that does not come back. */
 const SHOWN_MS = 12 * HOUR;
 
-/** Trouble of Masthead's own: logged once, and shown in the menu and the window. */
+/** Masthead's own problems: logged once, and shown in the menu and the window. */
 export class AppWarnings {
   readonly #log: Log;
   readonly #changed: () => void;
@@ -17,15 +17,15 @@ export class AppWarnings {
     this.#changed = changed;
   }
 
-  get warnings(): string[] {
-    return [...this.#lastAt].filter(([, at]) => Date.now() - at < SHOWN_MS).map(([problem]) => problem);
+  get shown(): string[] {
+    return [...this.#lastAt].filter(([, at]) => performance.now() - at < SHOWN_MS).map(([problem]) => problem);
   }
 
   /** True if it is new. `detail` goes to the log only. */
   report(problem: string, detail?: string): boolean {
     const safe = withoutSecrets(problem);
-    const fresh = !this.warnings.includes(safe);
-    this.#lastAt.set(safe, Date.now());
+    const fresh = !this.shown.includes(safe);
+    this.#lastAt.set(safe, performance.now());
     for (const old of [...this.#lastAt.keys()].slice(0, -MOST_SHOWN)) this.#lastAt.delete(old);
     if (fresh) {
       this.#log.write(detail ?? problem);

@@ -1,6 +1,5 @@
 /** What the app runs on: the user's clusters and files, or the demo, which touches none of them. */
 import path from 'node:path';
-import type { Settings, SettingsEdit } from '../../shared/settings.ts';
 import type { MemoryStore } from '../alerts/alert-runner.ts';
 import { openAlertMemory } from '../alerts/memory-file.ts';
 import type { FleetSource } from '../fleet/fleet-source.ts';
@@ -10,30 +9,30 @@ import { History } from '../history/history.ts';
 import { SettingsStore } from '../settings/store.ts';
 import { systemClock } from '../system/clock.ts';
 import type { Paths } from '../system/paths.ts';
+import { openMonitorModes, type MonitorModes } from './monitor-switch.ts';
+import type { SettingsSource } from './settings-source.ts';
 
-export interface SettingsSource {
-  readonly settings: Settings;
-  readonly problem: string | undefined;
-  watch(changed: () => void): () => void;
-  edit(edits: SettingsEdit[]): Promise<void>;
-}
-
-export interface Sources {
+export interface Backend {
   fleet: FleetSource;
   store: SettingsSource;
-  memory: MemoryStore;
+  alertMemory: MemoryStore;
+  monitorModes: MonitorModes;
   history: History;
 }
 
-export async function liveSources(paths: Paths, report: (problem: string) => void): Promise<Sources> {
+export async function liveBackend(paths: Paths, report: (problem: string) => void): Promise<Backend> {
   const { loginEnvironment } = await import('../system/login-environment.ts');
   const environment = loginEnvironment();
-  const [{ startLiveFleet }, store, history] = await Promise.all([
+  const [{ startLiveFleet }, store] = await Promise.all([
     import('../fleet/live-fleet.ts'),
     SettingsStore.open(paths.settings),
-    History.open(new HistoryFiles(path.join(paths.data, 'history'), report), Date.now()),
   ]);
   const lastKnown = openLastKnown(paths.data, systemClock, report);
-  const fleet = startLiveFleet({ settings: store.settings, environment, report, lastKnown });
-  return { fleet, store, history, memory: openAlertMemory(paths.data, report) };
+  return {
+    store,
+    history: History.open(new HistoryFiles(path.join(paths.data, 'history'), report)),
+    alertMemory: openAlertMemory(paths.data, report),
+    monitorModes: openMonitorModes(paths.data, report),
+    fleet: startLiveFleet({ settings: store.settings, environment, report, lastKnown }),
+  };
 }

@@ -1,13 +1,15 @@
 import type { Settings, SettingsEdit } from '../../shared/settings.ts';
 import { EMPTY_ALERT_MEMORY } from '../../shared/snooze.ts';
 import { unsavedMemory } from '../alerts/alert-runner.ts';
-import { DEMO_CONTEXTS, startDemoFleet } from '../demo/demo-fleet.ts';
-import { sampleDay } from '../demo/demo-history.ts';
+import type { Backend } from '../app/backend.ts';
+import { unsavedMonitorModes } from '../app/monitor-switch.ts';
+import type { SettingsSource } from '../app/settings-source.ts';
 import { History } from '../history/history.ts';
 import { SettingsStore } from '../settings/store.ts';
 import { editSettings, parseSettings } from '../settings/text.ts';
 import type { Paths } from '../system/paths.ts';
-import type { SettingsSource, Sources } from './sources.ts';
+import { DEMO_CONTEXTS, startDemoFleet } from './demo-fleet.ts';
+import { sampleDay } from './demo-history.ts';
 
 /** Settings that can be tried out, and are gone with the demo. */
 class UnsavedSettings implements SettingsSource {
@@ -35,13 +37,18 @@ class UnsavedSettings implements SettingsSource {
   }
 }
 
-export async function demoSources(paths: Paths): Promise<Sources> {
+export async function demoBackend(paths: Paths): Promise<Backend> {
   const store = new UnsavedSettings((await SettingsStore.open(paths.settings)).settings);
   const fleet = startDemoFleet(store.settings);
   const { clusters } = fleet.state();
   const seen = clusters.flatMap(({ context, lastSeen }): [string, number][] =>
     lastSeen ? [[context, lastSeen.at]] : [],
   );
-  const memory = unsavedMemory({ ...EMPTY_ALERT_MEMORY, seen });
-  return { fleet, store, memory, history: new History(sampleDay(clusters, Date.now())) };
+  return {
+    fleet,
+    store,
+    alertMemory: unsavedMemory({ ...EMPTY_ALERT_MEMORY, seen }),
+    monitorModes: unsavedMonitorModes(),
+    history: new History(sampleDay(clusters, Date.now())),
+  };
 }

@@ -1,9 +1,9 @@
 import os from 'node:os';
-import { SECOND } from '../../../shared/time.ts';
-import { networksOf } from '../../system/networks.ts';
+import { SECOND } from '../../shared/time.ts';
+import { networksOf } from './networks.ts';
 
 /** No system tells the main process of a new network. Listing the interfaces takes well under a millisecond. */
-const LOOK_MS = 10 * SECOND;
+const POLL_MS = 10 * SECOND;
 
 export class NetworkWatch {
   #networks = networksOf(os.networkInterfaces());
@@ -13,10 +13,10 @@ export class NetworkWatch {
       const before = this.#networks;
       this.#networks = networksOf(os.networkInterfaces());
       if (this.#networks !== before) changed();
-    }, LOOK_MS).unref();
+    }, POLL_MS).unref();
   }
 
-  get offline(): boolean {
-    return this.#networks === '';
+  get hasNetwork(): boolean {
+    return this.#networks !== '';
   }
 }

@@ -1,23 +1,25 @@
 import { expect, test } from 'vitest';
-import { rankClusters, worstFirst } from '../../../electron/fleet/ranking.ts';
+import { rankClusters } from '../../../electron/fleet/ranking.ts';
+import { fleetView } from '../../../electron/views/fleet-view.ts';
 import { menuModel } from '../../../electron/views/menu-model.ts';
-import { summaryLine } from '../../../electron/views/overview.ts';
-import { HOUR, MINUTE } from '../../../shared/time.ts';
+import { DEFAULT_CONTEXT_SETTINGS, DEFAULT_SETTINGS } from '../../../shared/settings.ts';
+import { DAY, HOUR, MINUTE, timestamp } from '../../../shared/time.ts';
 import { EMPTY_ALERT_MEMORY } from '../../../shared/snooze.ts';
 import { cluster, found, unseen } from '../../support/cluster-states.ts';
 
 const NOW = new Date(2027, 0, 4, 12).getTime();
 
-function menu(clusters, { snoozes = [], now = NOW, ...more } = {}) {
-  const rankedClusters = worstFirst(rankClusters(clusters, { ...EMPTY_ALERT_MEMORY, snoozes }, now));
-  const facts = { loaded: true, demo: false, offline: false, ...more };
-  const rest = {
-    icon: 'healthy',
-    kubeconfig: { searched: [], problems: [] },
+function menu(clusters, { snoozes = [], now = NOW, loaded = true, problems = [], ...more } = {}) {
+  const view = fleetView({
+    fleet: { loaded, demo: false, clusters, kubeconfig: { searched: [], problems } },
+    clusters: rankClusters(clusters, { ...EMPTY_ALERT_MEMORY, snoozes }, now),
+    settings: DEFAULT_SETTINGS,
+    hasNetwork: true,
     notificationsPaused: false,
     warnings: [],
-  };
-  return menuModel({ ...rest, ...facts, rankedClusters, summary: summaryLine(rankedClusters, facts) }, now);
+    ...more,
+  });
+  return menuModel(view, now);
 }
 const labels = (entries) => entries.map(({ label }) => label ?? '-');
 const find = (entries, start) => entries.find(({ label }) => label?.startsWith(start));
@@ -26,7 +28,7 @@ const everyEntry = (entries) => entries.flatMap((entry) => [entry, ...everyEntry
 test('a summary, the clusters worst first, and the commands', () => {
   const entries = menu([cluster('a', [], { current: true, partial: true }), cluster('b', [found('n')])]);
   expect(labels(entries)).toEqual([
-    ...['1 degraded, 1 partly visible', '-', 'b — n is not ready', 'a (current, partial)', '-'],
+    ...['1 degraded, 1 partly checked', '-', 'b — n is not ready', 'a (current, partly checked)', '-'],
     ...['Open Masthead', 'Re-check all', 'Pause notifications', '-', 'Settings…', 'Quit Masthead'],
   ]);
   const { items } = find(entries, 'b');
@@ -37,7 +39,7 @@ test('a summary, the clusters worst first, and the commands', () => {
     '-',
     'Snooze',
     'Re-check',
-    'Stop watching',
+    'Stop monitoring',
   ]);
   expect(items[0]).toMatchObject({
     mark: 'degraded',
@@ -47,14 +49,14 @@ test('a summary, the clusters worst first, and the commands', () => {
 
 test.each([
   [[cluster('a'), cluster('b')], {}, 'All 2 clusters are healthy'],
-  [[cluster('a'), cluster('b', [], { partial: true })], {}, '1 healthy, 1 partly visible'],
+  [[cluster('a'), cluster('b', [], { partial: true })], {}, '1 healthy, 1 partly checked'],
   [
     [cluster('a'), unseen('b', 'connecting'), unseen('c'), unseen('d', 'paused')],
     {},
-    '1 healthy, 1 connecting, 1 not connected, 1 not watched',
+    '1 healthy, 1 connecting, 1 unknown (not used lately), 1 not monitored',
   ],
   [[cluster('a', [found('n')])], { snoozes: [{ context: 'a', until: NOW + HOUR }] }, '1 snoozed'],
-  [[unseen('a', 'unreachable', { current: true })], { offline: true }, 'Offline: 1 out of sight'],
+  [[unseen('a', 'unreachable', { current: true })], { hasNetwork: false }, 'Offline: 1 unknown'],
   [
     [cluster('a', [found('n')]), cluster('b'), unseen('c', 'connecting'), unseen('d'), unseen('e', 'paused')],
     {},
@@ -82,7 +84,7 @@ test('contexts that need one sign-in share a line and a button', () => {
   expect(find(items, 'Connect').action).toEqual({ call: 'connect', payload: { group: 'g' } });
 });
 
-test('a shared sign-in owns up to every command that "Connect" will run', () => {
+test('a shared sign-in shows every command that "Connect" will run', () => {
   const waiting = (name) =>
     unseen(name, 'sign-in-needed', {
       connection: { state: 'sign-in-needed', message: '', signIn: { group: 'g', need: 'SSO', command: `sso ${name}` } },
@@ -98,7 +100,7 @@ test('a cluster that answers but cannot be judged says why in full', () => {
   expect(items[0].label).toBe(summary);
 });
 
-test('a lost cluster keeps its last findings, with their time; snoozes show and can be ended', () => {
+test('an unknown cluster keeps its last findings, with their time; snoozes show and can be ended', () => {
   const lastSeen = { ...cluster('a', [found('n')]), at: NOW - 24 * HOUR };
   const snoozes = [{ context: 'a', finding: 'Node//n', until: NOW + HOUR }];
   const { items } = find(
@@ -107,7 +109,7 @@ test('a lost cluster keeps its last findings, with their time; snoozes show and 
   );
   expect(labels(items).slice(0, 3)).toEqual([
     'The server did not answer',
-    'Last seen Sun 12:00, degraded',
+    'Last seen Sun 12:00, when it was degraded',
     expect.stringContaining('n is not ready'),
   ]);
   expect(find(items, 'n snoozed until 13:00').action).toEqual({
@@ -120,7 +122,7 @@ test('300 contexts fold into short menus that still hold each one, with the curr
   const make = (index) => (index < 100 ? unseen(`c${index}`) : cluster(`c${index}`, [], { current: index === 299 }));
   const entries = menu(Array.from({ length: 300 }, (_, index) => make(index)));
   expect(labels(entries)).toEqual(
-    expect.arrayContaining(['c299 (current)', '187 more, all healthy', '100 not connected']),
+    expect.arrayContaining(['c299 (current)', '187 more, all healthy', '100 unknown, not used lately']),
   );
   expect(Math.max(entries.length, ...everyEntry(entries).map(({ items = [] }) => items.length))).toBeLessThanOrEqual(
     25,
@@ -139,4 +141,75 @@ test('the menu does not change with latency or the passing of minutes', () => {
 test('foreign text is one line with no mnemonic, and a long name leaves room for the cause', () => {
   const entries = menu([cluster('R&D\n\x1b', [found('n')]), cluster('x'.repeat(200), [found('n')])]);
   expect(labels(entries).slice(2, 4)).toEqual(['R&&D \\u001b — n is not ready', `${'x'.repeat(35)}… — n is not ready`]);
+});
+
+test('a connected context with no rights counts as unknown, and is not folded away as unused', () => {
+  const others = Array.from({ length: 20 }, (_, index) => unseen(`c${index}`, 'paused'));
+  const entries = menu([unseen('limited', 'connected', { summary: 'No permission' }), ...others]);
+  expect(labels(entries).slice(0, 4)).toEqual([
+    '1 unknown, 20 not monitored',
+    '-',
+    'limited — No permission',
+    '20 not monitored',
+  ]);
+});
+
+test('a finding that cannot be read now says when it was last seen', () => {
+  const kept = (name, ago) => ({ ...found(name), lastSeen: timestamp(NOW - ago) });
+  const line = (...findings) => {
+    const state = cluster('a', findings);
+    const checks = state.checks.map((check) => ({ ...check, summary: 'Nodes cannot be read' }));
+    return find(menu([{ ...state, checks }]), 'a').items[0].label;
+  };
+  expect(line(kept('n', HOUR))).toMatch(/ \(last seen 11:00\): n — n is not ready$/);
+  expect(line(kept('n', 20 * DAY))).toContain('(last seen Dec 15 12:00)');
+  expect(line(found('m'), kept('n', HOUR))).toContain('(some last seen 11:00)');
+  expect(line(found('m'))).not.toContain('last seen');
+});
+
+test('monitoring is stopped and started by the call that remembers the mode', () => {
+  const entries = menu([cluster('a'), unseen('b', 'paused')]);
+  expect([
+    find(find(entries, 'a').items, 'Stop monitoring'),
+    find(find(entries, 'b').items, 'Start monitoring'),
+  ]).toMatchObject([
+    { action: { call: 'setMonitored', payload: { context: 'a', monitored: false } } },
+    { action: { call: 'setMonitored', payload: { context: 'b', monitored: true } } },
+  ]);
+});
+
+test('the menu says when notifications are turned off in the settings', () => {
+  const settings = { ...DEFAULT_SETTINGS, notifications: { ...DEFAULT_SETTINGS.notifications, enabled: false } };
+  const entries = menu([cluster('a')], { settings });
+  expect(find(entries, 'Notifications are off').action).toEqual({ open: { view: 'settings' } });
+  expect(find(entries, 'Pause notifications')).toBeUndefined();
+});
+
+test('settings for no context get a warning, but not while a kubeconfig is unread', () => {
+  const settings = { ...DEFAULT_SETTINGS, contexts: { prdo: DEFAULT_CONTEXT_SETTINGS } };
+  const warning = (more) => find(menu([cluster('prod')], { settings, ...more }), '⚠ The settings for "prdo"');
+  expect(warning({})).toBeDefined();
+  expect([warning({ loaded: false }), warning({ problems: ['config cannot be read'] })]).toEqual([
+    undefined,
+    undefined,
+  ]);
+});
+
+test('a long warning can be read to its end, and those that do not fit are counted', () => {
+  const settingsProblem = `${'The file has a mistake. '.repeat(12)}Masthead is using the last valid settings.`;
+  const entries = menu([], { settingsProblem, warnings: ['a', 'b', 'c', 'd'] });
+  expect(labels(entries[1].items).slice(0, -2).join(' ')).toBe(settingsProblem);
+  expect(labels(entries).slice(2, 5)).toEqual(['⚠ a', '⚠ b', 'and 2 more warnings']);
+});
+
+test('a cause is its first sentence, and is cut between words', () => {
+  const summaries = [
+    '10.0.0.1 refused the connection. Check the tunnel.',
+    'The name old-prototype.gke.example.com does not resolve',
+  ];
+  const entries = menu(summaries.map((summary, index) => unseen(`c${index}`, 'unreachable', { summary })));
+  expect(labels(entries).slice(2, 4)).toEqual([
+    'c0 — 10.0.0.1 refused the connection',
+    'c1 — The name old-prototype.gke.example.com does…',
+  ]);
 });
