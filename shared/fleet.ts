@@ -36,6 +36,8 @@ export interface KubeconfigState {
   searched: string[];
   /** One message a file that could not be read. */
   problems: string[];
+  /** What each entry of the `kubeconfigs` setting gave. */
+  added?: { entry: string; contexts: number; problem?: string }[];
 }
 
 export interface FleetState {

@@ -7,6 +7,8 @@ export interface Locations {
   merged: string[];
   /** The files and folders of the `kubeconfigs` setting. */
   extra: string[];
+  /** Each entry of that setting as it is written, with its path in `extra`. */
+  entries?: [entry: string, location: string][];
 }
 
 /** Locks, backups and other things that lie beside kubeconfigs. */
@@ -17,13 +19,9 @@ export function locate(environment: NodeJS.ProcessEnv, setting: readonly string[
   const home = homedir();
   const listed = (environment.KUBECONFIG ?? '').split(path.delimiter).filter(Boolean);
   const merged = listed.length > 0 ? listed.map((file) => path.resolve(file)) : [path.join(home, '.kube', 'config')];
-  const extra = setting.map((entry) =>
-    path.resolve(
-      home,
-      entry.replace(/^~(?=$|[/\\])/, () => home),
-    ),
-  );
-  return { merged: [...new Set(merged)], extra: [...new Set(extra)] };
+  const expanded = (entry: string): string => entry.replace(/^~(?=$|[/\\])/, () => home);
+  const entries = setting.map((entry): [string, string] => [entry, path.resolve(home, expanded(entry))]);
+  return { merged: [...new Set(merged)], extra: [...new Set(entries.map(([, location]) => location))], entries };
 }
 
 /** The location itself or, for a folder, the files directly in it. */

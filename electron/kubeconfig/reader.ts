@@ -46,8 +46,10 @@ export class KubeconfigReader {
     const contexts = contextsOf(config);
 
     const files = new Set(locations.merged);
+    const problemAt = new Map<string, string | undefined>();
     for (const location of locations.extra) {
-      const known = [...this.#lastGood.keys()].filter((file) => [file, path.dirname(file)].includes(location));
+      const problemsBefore = problems.length;
+      const known = this.#filesIn(location);
       let found: string[] = [];
       let listingError: unknown;
       try {
@@ -62,18 +64,34 @@ export class KubeconfigReader {
       // A file that is kept has either been reported already, or may be about to come back.
       if (listingError && !known.some((file) => this.#lastGood.has(file)))
         problems.push(`${location} cannot be read: ${fileTrouble(listingError)}`);
+      problemAt.set(location, problems[problemsBefore]);
     }
     for (const file of this.#lastGood.keys()) if (!files.has(file)) this.#lastGood.delete(file);
 
     const searched = [...locations.merged, ...locations.extra];
     const paths = [...new Set([...searched, ...files])];
-    return { locations, contexts, current: config.currentContext, incomplete, searched, problems, paths };
+    const added = locations.entries?.map(([entry, location]) => ({
+      entry,
+      contexts: this.#contextCount(location),
+      problem: problemAt.get(location),
+    }));
+    return { locations, contexts, current: config.currentContext, incomplete, searched, problems, added, paths };
   }
 
   /** The time on the clock from which a read will drop the contexts of a file that is missing now. */
   nextExpiry(): number | undefined {
     const times = [...this.#lastGood.values()].flatMap(({ expiresAt }) => expiresAt ?? []);
     return times.length > 0 ? Math.min(...times) : undefined;
+  }
+
+  /** The files with good contents at this path, or directly in it. */
+  #filesIn(location: string): string[] {
+    return [...this.#lastGood.keys()].filter((file) => [file, path.dirname(file)].includes(location));
+  }
+
+  #contextCount(location: string): number {
+    const parsed = this.#filesIn(location).flatMap((file) => this.#lastGood.get(file)?.parsed ?? []);
+    return parsed.reduce((count, file) => count + contextsOf(file).length, 0);
   }
 
   /** None for a file that has never been good, or has been missing for too long. */
@@ -102,6 +120,6 @@ export class KubeconfigReader {
 }
 
 /** The part that may be shown: it holds no credential. */
-export function kubeconfigState({ searched, problems }: Kubeconfig): KubeconfigState {
-  return { searched, problems };
+export function kubeconfigState({ searched, problems, added }: Kubeconfig): KubeconfigState {
+  return { searched, problems, added };
 }
