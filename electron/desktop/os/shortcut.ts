@@ -1,4 +1,5 @@
 import { globalShortcut } from 'electron';
+import { globalShortcutProblem, notAShortcut } from '../../../shared/global-shortcut.ts';
 
 /** The key that opens the window from anywhere. */
 export class Shortcut {
@@ -16,11 +17,13 @@ export class Shortcut {
     this.problem = undefined;
     globalShortcut.unregisterAll();
     if (accelerator === undefined) return;
+    this.problem = globalShortcutProblem(accelerator, process.platform === 'darwin');
+    if (this.problem) return;
     try {
       if (globalShortcut.register(accelerator, this.#pressed)) return;
-      this.problem = `${accelerator} is taken by another program, or this desktop allows no global shortcuts.`;
+      this.problem = `The global shortcut ${accelerator} is taken by another program, or this desktop allows no global shortcuts.`;
     } catch {
-      this.problem = `"${accelerator}" is not a shortcut. Write one like CommandOrControl+Shift+K.`;
+      this.problem = notAShortcut(accelerator);
     }
   }
 }

@@ -64,8 +64,9 @@ export class AppWindow {
     else if (Date.now() - this.#dismissedAt > SAME_CLICK_MS) this.open();
   }
 
+  /** Not `destroy`, which would give the page no chance to save what is being typed. */
   close(): void {
-    this.#window?.destroy();
+    this.#window?.close();
   }
 
   send<Name extends keyof Events>(name: Name, payload: Events[Name]): void {
@@ -123,7 +124,7 @@ export class AppWindow {
       this.#options.closed();
     });
     window.webContents.once('render-process-gone', (_, { reason }) => {
-      // Destroying the window inside this event would pull the ground from under Chromium.
+      // Chromium is still using the window during this event, so it is destroyed afterwards.
       setImmediate(() => {
         if (window.isDestroyed()) return;
         window.destroy();
