@@ -4,7 +4,7 @@
   import { appCommands, closeWindow, clusterCommands, OPEN_SWITCHER } from './commands.ts';
   import FleetView from './fleet/fleet-view.svelte';
   import Footer from './frame/footer.svelte';
-  import Question from './frame/question.svelte';
+  import Confirmation from './frame/confirmation.svelte';
   import ShortcutList from './frame/shortcut-list.svelte';
   import Switcher from './frame/switcher.svelte';
   import { accelerator } from './keyboard/accelerator.ts';
@@ -26,7 +26,8 @@
     const keys = accelerator(event, session.mac);
     if (keys === undefined || event.repeat) return undefined;
     if (keys === SHORTCUTS.filter.keys) return () => document.querySelector<HTMLElement>('[data-filter]')?.focus();
-    const ofCluster = session.subject && route.view !== 'settings' ? clusterCommands(session.subject) : [];
+    const ofCluster =
+      session.selectedCluster && route.view !== 'settings' ? clusterCommands(session.selectedCluster) : [];
     return [OPEN_SWITCHER, ...ofCluster, ...appCommands()].find((command) => command.keys === keys)?.run;
   }
 
@@ -52,8 +53,8 @@
 
   {#snippet failed(error: unknown, reset: () => void)}
     <main class="scroller">
-      <Empty title="This view could not be drawn" symbol={{ icon: 'warning' }}>
-        <p class="prose">Your clusters are still being watched. {messageOf(error)}</p>
+      <Empty title="This page cannot be shown" symbol={{ icon: 'warning' }}>
+        <p class="prose">Masthead is still monitoring your clusters. {messageOf(error)}</p>
         <button
           class="button"
           onclick={() => {
@@ -74,6 +75,6 @@
   <Switcher />
 {:else if overlay?.kind === 'shortcuts'}
   <ShortcutList />
-{:else if overlay?.kind === 'question'}
-  <Question question={overlay} />
+{:else if overlay?.kind === 'confirmation'}
+  <Confirmation confirmation={overlay} />
 {/if}

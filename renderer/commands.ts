@@ -1,10 +1,11 @@
 /** What the user can ask for. Buttons, menus, the switcher and the keys all draw on this. */
+import { tick } from 'svelte';
 import type { ClusterSummary } from '../shared/window.ts';
 import type { Snooze, SnoozeTarget } from '../shared/snooze.ts';
 import { clipped, plainLine } from '../shared/wording.ts';
 import { SHORTCUTS, type Shortcut } from './keyboard/shortcuts.ts';
 import type { IconName } from './parts/icons.ts';
-import { session } from './session.svelte.ts';
+import { session, TABS, type Tab } from './session.svelte.ts';
 import { SNOOZE_LENGTHS } from './vocabulary.ts';
 
 export interface Command {
@@ -14,7 +15,12 @@ export interface Command {
   run: () => void;
 }
 
-function keyed(shortcut: Shortcut, icon: IconName, run: () => void, title: string = SHORTCUTS[shortcut].does): Command {
+function withShortcut(
+  shortcut: Shortcut,
+  icon: IconName,
+  run: () => void,
+  title: string = SHORTCUTS[shortcut].title,
+): Command {
   return { title, icon, keys: SHORTCUTS[shortcut].keys, run };
 }
 
@@ -23,9 +29,9 @@ function switchTo(context: string, call: (done: string) => void): void {
   const cluster = session.cluster(context);
   const label = clipped(plainLine(cluster?.label ?? context), 200);
   const proceed = (): void => call(`${session.overview.demo ? 'The demo' : 'kubectl'} now uses ${label}`);
-  const text = `kubectl will act on ${label} in every open terminal.`;
+  const text = `kubectl will use ${label} in every open terminal.`;
   if (cluster?.settings.production)
-    session.ask({ title: 'Switch to a production cluster?', text, verb: 'Switch context', proceed });
+    session.confirm({ title: 'Switch to a production cluster?', text, verb: 'Switch context', proceed });
   else proceed();
 }
 
@@ -33,22 +39,29 @@ function switchTo(context: string, call: (done: string) => void): void {
 export function useCommand({ context, current, exportLine }: ClusterSummary): Command | undefined {
   if (exportLine !== undefined) {
     const done = 'Copied. Paste it in a terminal to use this context there.';
-    return keyed('use', 'terminal', () => session.act('copyText', { text: exportLine }, done), 'Copy export line');
+    return withShortcut(
+      'use',
+      'terminal',
+      () => session.act('copyText', { text: exportLine }, done),
+      'Copy export line',
+    );
   }
   if (current) return undefined;
-  return keyed('use', 'terminal', () => switchTo(context, (done) => session.act('useContext', { context }, done)));
+  return withShortcut('use', 'terminal', () =>
+    switchTo(context, (done) => session.act('useContext', { context }, done)),
+  );
 }
 
 export function undoCommand(from: string): Command {
-  return keyed('undo', 'undo', () => switchTo(from, (done) => session.act('undoSwitch', undefined, done)));
+  return withShortcut('undo', 'undo', () => switchTo(from, (done) => session.act('undoSwitch', undefined, done)));
 }
 
 export function recheckCommand({ context }: ClusterSummary): Command {
-  return keyed('recheck', 'refresh', () => session.act('recheck', { context }, 'Checking again'));
+  return withShortcut('recheck', 'refresh', () => session.act('recheck', { context }, 'Checking again'));
 }
 
 export function reportCommand({ context }: ClusterSummary): Command {
-  return keyed('report', 'copy', () => session.act('copyReport', { context }, 'Report copied as Markdown'));
+  return withShortcut('report', 'copy', () => session.act('copyReport', { context }, 'Report copied as Markdown'));
 }
 
 export function snoozeCommands(target: SnoozeTarget, snoozes: readonly Snooze[]): Command[] {
@@ -62,36 +75,46 @@ export function snoozeCommands(target: SnoozeTarget, snoozes: readonly Snooze[])
   }));
 }
 
-export function watchCommand({ context, settings }: ClusterSummary): Command {
+export function monitorCommand({ context, settings }: ClusterSummary): Command {
   const off = settings.monitor === 'off';
   return {
-    title: off ? 'Start watching' : 'Stop watching',
+    title: off ? 'Start monitoring' : 'Stop monitoring',
     icon: off ? 'play' : 'pause',
     run: () => session.act('setMonitored', { context, monitored: off }),
   };
 }
 
-export function upkeepCommands(cluster: ClusterSummary): Command[] {
+export function moreCommands(cluster: ClusterSummary): Command[] {
   const { context, settings, snoozes } = cluster;
   const edits = [{ path: ['contexts', context, 'pinned'], value: !settings.pinned }];
   return [
     ...snoozeCommands({ context }, snoozes),
-    keyed('pin', 'pin', () => session.act('editSettings', { edits }), settings.pinned ? 'Unpin' : 'Pin'),
-    watchCommand(cluster),
-    keyed('configure', 'settings', () => session.go({ view: 'settings', context })),
+    withShortcut('pin', 'pin', () => session.act('editSettings', { edits }), settings.pinned ? 'Unpin' : 'Pin'),
+    monitorCommand(cluster),
+    withShortcut('configure', 'settings', () => session.go({ view: 'settings', context })),
   ];
+}
+
+const TAB_ICONS: Record<Tab, IconName> = { checks: 'check', nodes: 'list', timeline: 'clock' };
+
+export async function showTab(context: string, tab: Tab): Promise<void> {
+  session.go({ view: 'cluster', context });
+  session.tab = tab;
+  await tick();
+  document.getElementById(`tab-${tab}`)?.focus();
 }
 
 export function clusterCommands(cluster: ClusterSummary): Command[] {
   const use = useCommand(cluster);
-  return [...(use ? [use] : []), recheckCommand(cluster), reportCommand(cluster), ...upkeepCommands(cluster)];
+  const tabs = TABS.map((tab) => withShortcut(tab, TAB_ICONS[tab], () => void showTab(cluster.context, tab)));
+  return [...(use ? [use] : []), recheckCommand(cluster), reportCommand(cluster), ...tabs, ...moreCommands(cluster)];
 }
 
-export const OPEN_SWITCHER = keyed('switcher', 'search', () => (session.overlay = { kind: 'switcher' }));
-export const OPEN_SHORTCUTS = keyed('help', 'keyboard', () => (session.overlay = { kind: 'shortcuts' }));
-export const OPEN_SETTINGS = keyed('settings', 'settings', () => session.go({ view: 'settings' }));
-export const GO_BACK = keyed('back', 'back', () => session.back(), 'Back');
-export const RECHECK_ALL = keyed('recheckAll', 'refresh', () => session.act('recheck', {}, 'Checking again'));
+export const OPEN_SWITCHER = withShortcut('switcher', 'search', () => (session.overlay = { kind: 'switcher' }));
+export const OPEN_SHORTCUTS = withShortcut('help', 'keyboard', () => (session.overlay = { kind: 'shortcuts' }));
+export const OPEN_SETTINGS = withShortcut('settings', 'settings', () => session.go({ view: 'settings' }));
+export const GO_BACK = withShortcut('back', 'back', () => session.back(), 'Back');
+export const RECHECK_ALL = withShortcut('recheckAll', 'refresh', () => session.act('recheck', {}, 'Checking again'));
 export const COPY_DIAGNOSTICS: Command = {
   title: 'Copy diagnostics',
   icon: 'copy',
@@ -99,8 +122,6 @@ export const COPY_DIAGNOSTICS: Command = {
 };
 
 export function closeWindow(): void {
-  // Leaving a field saves what was typed in it.
-  document.querySelector<HTMLElement>(':focus')?.blur();
   session.act('closeWindow', undefined);
 }
 
@@ -123,7 +144,7 @@ export function appCommands(): Command[] {
       run: () => setDemo(!demo),
     },
     COPY_DIAGNOSTICS,
-    keyed('close', 'close', closeWindow),
+    withShortcut('close', 'close', closeWindow),
     { title: 'Quit Masthead', icon: 'power', run: () => session.act('quit', undefined) },
   ];
 }

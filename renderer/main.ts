@@ -2,7 +2,11 @@ import './styles/theme.css';
 import './styles/controls.css';
 import { mount } from 'svelte';
 import App from './app.svelte';
+import { ignoreRepeats } from './frame/repeat-guard.ts';
+import { keepFocus } from './keyboard/focus-fallback.ts';
 import { session } from './session.svelte.ts';
 
+ignoreRepeats();
+keepFocus();
 await session.start();
 mount(App, { target: document.body });

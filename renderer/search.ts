@@ -1,4 +1,5 @@
 import type { ClusterSummary } from '../shared/window.ts';
+import { markOf, STATE_WORDS } from './vocabulary.ts';
 
 /** Keeps, in their order, the items whose text holds every word of the query. */
 export function matching<T>(items: readonly T[], query: string, textOf: (item: T) => string): readonly T[] {
@@ -18,16 +19,29 @@ export function namedClusters(clusters: readonly ClusterSummary[], query: string
   return matching(clusters, query, names).toSorted((a, b) => exact(b) - exact(a));
 }
 
-/** Those found by name, then those found by state, cause or version. */
+/** All that the cluster's row shows, as text or as an icon, and the checks and objects behind its status. */
+function searchText(cluster: ClusterSummary): string {
+  const { settings, nodes } = cluster;
+  return [
+    names(cluster),
+    cluster.status,
+    STATE_WORDS[markOf(cluster)],
+    cluster.summary,
+    cluster.version,
+    cluster.connection.state,
+    ...(['production', 'pinned', 'quiet'] as const).filter((flag) => settings[flag]),
+    cluster.current && 'current',
+    cluster.partial && cluster.status !== 'unknown' && 'partial',
+    cluster.snoozes.length > 0 && 'snoozed',
+    nodes && nodes.ready < nodes.total && 'nodes not ready NotReady',
+    ...cluster.failing.map(({ title }) => title),
+    ...cluster.affected,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Those found by name, then those found by anything else. */
 export function matchingClusters(clusters: readonly ClusterSummary[], query: string): readonly ClusterSummary[] {
-  const everything = (cluster: ClusterSummary): string =>
-    [
-      names(cluster),
-      cluster.status,
-      cluster.summary,
-      cluster.version,
-      cluster.connection.state,
-      cluster.settings.production ? 'production' : '',
-    ].join(' ');
-  return [...new Set([...namedClusters(clusters, query), ...matching(clusters, query, everything)])];
+  return [...new Set([...namedClusters(clusters, query), ...matching(clusters, query, searchText)])];
 }

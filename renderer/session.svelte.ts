@@ -5,10 +5,10 @@ import type { ClusterSummary, Overview, Preferences, Route } from '../shared/win
 import { messageOf } from '../shared/wording.ts';
 import { bridge } from './bridge.ts';
 
-/** Ages are told in minutes, so a slow clock is enough. */
+/** Ages are shown in minutes, so a slow clock is enough. */
 const CLOCK_TICK = 15 * SECOND;
 
-export interface Question {
+export interface Confirmation {
   title: string;
   text: string;
   /** Names the button that goes ahead. */
@@ -16,7 +16,10 @@ export interface Question {
   proceed: () => void;
 }
 
-type Overlay = { kind: 'switcher' | 'shortcuts' } | ({ kind: 'question' } & Question);
+export const TABS = ['checks', 'nodes', 'timeline'] as const;
+export type Tab = (typeof TABS)[number];
+
+type Overlay = { kind: 'switcher' | 'shortcuts' } | ({ kind: 'confirmation' } & Confirmation);
 
 /** What the main process last said, and where the user is. Snapshots are replaced whole, so none is proxied. */
 class Session {
@@ -40,6 +43,8 @@ class Session {
     platform: 'linux',
   });
   route: Route = $state.raw({ view: 'fleet' });
+  /** The tab of the open cluster. */
+  tab: Tab = $state('checks');
   now: number = $state(Date.now());
   overlay: Overlay | undefined = $state.raw();
   toast: { text: string; failed: boolean } | undefined = $state.raw();
@@ -50,7 +55,7 @@ class Session {
   #beforeSettings: Route = { view: 'fleet' };
 
   /** The cluster that commands act on. */
-  get subject(): ClusterSummary | undefined {
+  get selectedCluster(): ClusterSummary | undefined {
     return this.route.view === 'fleet' ? this.highlighted : this.cluster(this.route.context);
   }
 
@@ -59,11 +64,11 @@ class Session {
   }
 
   async start(): Promise<void> {
-    bridge.on('overview', (overview) => {
-      this.overview = overview;
-      this.now = Date.now();
+    bridge.on('overview', (overview) => this.#update(overview));
+    bridge.on('preferences', (preferences) => {
+      this.preferences = preferences;
+      this.#dropError();
     });
-    bridge.on('preferences', (preferences) => (this.preferences = preferences));
     bridge.on('navigate', (route) => this.go(route));
     setInterval(() => (this.now = Date.now()), CLOCK_TICK);
     const opened = await bridge.call('open', undefined).catch((error: unknown) => this.fail(error));
@@ -76,19 +81,22 @@ class Session {
 
   go(route: Route): void {
     if (this.route.view !== 'settings') this.#beforeSettings = this.route;
+    if (route.view !== 'cluster' || this.route.view !== 'cluster' || route.context !== this.route.context)
+      this.tab = 'checks';
     this.overlay = undefined;
     this.route = route;
+    this.#dropError();
   }
 
   back(): void {
     this.go(this.route.view === 'settings' ? this.#beforeSettings : { view: 'fleet' });
   }
 
-  ask(question: Question): void {
-    this.overlay = { kind: 'question', ...question };
+  confirm(confirmation: Confirmation): void {
+    this.overlay = { kind: 'confirmation', ...confirmation };
   }
 
-  /** Makes a call whose only answer is that it worked, which `done` tells, or why it did not. */
+  /** Makes a call that has no result. The toast shows `done` if it worked, and the error if it did not. */
   act<Name extends keyof Calls>(name: Name, payload: Calls[Name]['payload'], done?: string): void {
     bridge.call(name, payload).then(
       () => (this.toast = done === undefined ? undefined : { text: done, failed: false }),
@@ -98,6 +106,28 @@ class Session {
 
   fail(error: unknown): undefined {
     this.toast = { text: messageOf(error), failed: true };
+  }
+
+  #update(overview: Overview): void {
+    const before = this.overview;
+    this.overview = overview;
+    this.now = Date.now();
+    const current = ({ clusters }: Overview): string | undefined => clusters.find((each) => each.current)?.context;
+    if (
+      current(overview) !== current(before) ||
+      overview.kubeconfig.problems.length < before.kubeconfig.problems.length
+    )
+      this.#dropError();
+    if (overview.demo === before.demo) return;
+    // The demo and the real fleet have no context in common.
+    Object.assign(this.fleet, { filter: '', unfolded: false, chosen: undefined });
+    if ('context' in this.route) this.go({ view: 'fleet' });
+    this.#beforeSettings = { view: 'fleet' };
+  }
+
+  /** An error is about the page, the settings and the kubeconfig as they were, and goes when one of them changes. */
+  #dropError(): void {
+    if (this.toast?.failed) this.toast = undefined;
   }
 }
 

@@ -18,7 +18,7 @@ export const STATE_WORDS: Record<MarkState, string> = {
   unreachable: 'Unreachable',
   'sign-in-needed': 'Sign-in needed',
   misconfigured: 'Misconfigured',
-  paused: 'Not watched',
+  paused: 'Not monitored',
 };
 
 export const SNOOZE_LENGTHS: readonly (readonly [SnoozeLength, string])[] = [
@@ -27,7 +27,7 @@ export const SNOOZE_LENGTHS: readonly (readonly [SnoozeLength, string])[] = [
   ['level-change', 'until its level changes'],
 ];
 
-/** A cluster that cannot be seen is marked with the reason. */
+/** An unknown cluster without a connection is marked with the reason. */
 export function markOf({ status, connection }: Pick<ClusterSummary, 'status' | 'connection'>): MarkState {
   return status === 'unknown' && connection.state !== 'connected' ? connection.state : status;
 }
@@ -49,7 +49,7 @@ export function snoozeWords({ until }: Snooze, now: number): string {
   return `Snoozed until ${calendarDay(until) === calendarDay(now) ? '' : 'tomorrow, '}${clockTime(until)}`;
 }
 
-/** Says how old the verdict on show is; nothing while it is as fresh as polling makes it. */
+/** Says how old the status is, unless it is as fresh as the poll interval allows. */
 export function ageNote(
   { lastSeen, seenAt, status }: Pick<ClusterSummary, 'lastSeen' | 'seenAt' | 'status'>,
   intervalSeconds: number,
@@ -59,6 +59,14 @@ export function ageNote(
   if (status === 'unknown' || seenAt === undefined) return undefined;
   return now - seenAt > Math.max(MINUTE, 2 * intervalSeconds * SECOND) ? `as of ${ago(seenAt, now)}` : undefined;
 }
+
+/** "Pod" and "kube-system/etcd" of the id "Pod:topic/kube-system/etcd". */
+export function findingSubject(id: string): { kind: string; name: string } {
+  const [, kind = '', name = id] = /^([^:/]*)[^/]*\/\/?(.*)$/s.exec(id) ?? [];
+  return { kind, name };
+}
+
+export const PARTIAL_HINT = 'Some checks cannot read the objects that they need';
 
 /** "1.33.5" of "v1.33.5-eks-113cf36". */
 export function shortVersion(version: string): string {

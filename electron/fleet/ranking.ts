@@ -5,7 +5,7 @@ import { severity, type CheckId, type CheckResult, type Finding } from '../../sh
 import type { AlertMemory, Snooze } from '../../shared/snooze.ts';
 import { DAY } from '../../shared/time.ts';
 import type { IconState } from '../../shared/window.ts';
-import { appliesTo, silencesCluster, snoozedBy } from './snoozes.ts';
+import { silencesCluster } from './snoozes.ts';
 
 export const REMEMBERED_MS = 7 * DAY;
 
@@ -24,9 +24,8 @@ export interface RankedCluster {
   unused: boolean;
   /** Unknown, though it is pinned, production, current or was seen lately. */
   lost: boolean;
-  /** Quiet, not monitored, or snoozed whatever happens to it. */
+  /** Quiet, paused or snoozed as a whole. */
   silent: boolean;
-  /** Also those that were set through another context of its cluster. */
   snoozes: Snooze[];
   /** Those that are progressing or worse and not snoozed, worst first. */
   findings: KeyedFinding[];
@@ -52,11 +51,6 @@ function findingsOf(checks: CheckResult[]): KeyedFinding[] {
 
 export const isConnecting = ({ connection }: ClusterState): boolean => connection.state === 'connecting';
 
-function areDifferentClusters(one: ClusterState, other: ClusterState): boolean {
-  const identified = one.clusterId !== undefined && other.clusterId !== undefined;
-  return identified ? one.clusterId !== other.clusterId : one.server !== other.server;
-}
-
 export function rankClusters(clusters: readonly ClusterState[], memory: AlertMemory, now: number): RankedCluster[] {
   const labels = clusterLabels(clusters);
   const seen = new Map(memory.seen);
@@ -64,7 +58,7 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
 
   return clusters.map((cluster, index) => {
     const { context, settings, connection, status } = cluster;
-    const snoozes = memory.snoozes.filter((snooze) => appliesTo(snooze, cluster));
+    const snoozes = memory.snoozes.filter((snooze) => snooze.context === context);
     const paused = connection.state === 'paused';
     const vital = settings.pinned || settings.production;
     const awaited =
@@ -72,19 +66,18 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
     const lost = status === 'unknown' && awaited && !paused && !isConnecting(cluster);
     const silent = settings.quiet || paused || snoozes.some((snooze) => silencesCluster(snooze, cluster));
     const all = status === 'unknown' ? NOTHING : findingsOf(cluster.checks);
-    const isSnoozed = snoozedBy(snoozes);
-    const findings = snoozes.length > 0 ? all.filter(({ finding }) => !isSnoozed(finding)) : all;
+    const findings =
+      snoozes.length > 0 ? all.filter(({ key }) => !snoozes.some(({ finding }) => finding === key)) : all;
 
     function rank(): IconState {
       if (silent) return 'none';
       if (lost) {
         const unreachable = vital && connection.state === 'unreachable';
-        return unreachable && answering.some((other) => areDifferentClusters(other, cluster)) ? 'critical' : 'unknown';
+        return unreachable && answering.some(({ server }) => server !== cluster.server) ? 'critical' : 'unknown';
       }
       if (status === 'unknown') return 'none';
       const level = findings[0]?.finding.level ?? 'notice';
-      if (level !== 'notice') return level;
-      return snoozes.some(({ finding }) => finding === undefined) ? 'none' : 'healthy';
+      return level === 'notice' ? 'healthy' : level;
     }
 
     const unused = status === 'unknown' && !awaited;
@@ -110,7 +103,7 @@ export function markOf({ cluster: { status }, lost, rank }: RankedCluster): Icon
   return rank === 'critical' ? rank : 'unknown';
 }
 
-/** Problems that ask for attention, then silenced problems, then the healthy clusters, and last the unused ones. */
+/** Trouble that asks for attention, then silenced trouble, then the healthy, and last what nobody is waiting for. */
 export function worstFirst(rankedClusters: readonly RankedCluster[]): RankedCluster[] {
   const healthy = ICON_ORDER.indexOf('healthy');
   const keyed = rankedClusters.map((ranked) => {

@@ -17,3 +17,14 @@ export function checkSections(checks: readonly CheckResult[]): CheckSections {
   }
   return sections;
 }
+
+/** Checks that are unknown for the same reason become one row, so that the reason is given once. */
+export function mergedByReason(checks: readonly CheckResult[]): (CheckResult & { members?: string[] })[] {
+  return checks.flatMap((check) => {
+    const same = checks.filter(({ summary, findings }) => summary === check.summary && findings.length === 0);
+    if (same.length < 2 || !same.includes(check)) return [check];
+    return same[0] === check
+      ? [{ ...check, title: `${same.length} checks`, members: same.map(({ title }) => title) }]
+      : [];
+  });
+}

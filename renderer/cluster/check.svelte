@@ -10,36 +10,48 @@
   interface Props {
     cluster: ClusterSummary;
     check: CheckResult;
+    /** The titles of the checks that this row stands for, if there are several. */
+    members?: string[] | undefined;
     failing: boolean;
     /** The user came here for this check. */
-    sought: boolean;
+    requested: boolean;
   }
 
-  const { cluster, check, failing, sought }: Props = $props();
+  const { cluster, check, members, failing, requested }: Props = $props();
   let unfolded = $state(false);
+
+  // The top of the page already says why there is no connection.
+  const summary = $derived(
+    cluster.connection.state !== 'connected' && check.summary === cluster.summary
+      ? 'Cannot run without a connection'
+      : check.summary,
+  );
 </script>
 
 <section
   id="check-{check.id}"
-  class={[failing ? 'card' : 'row', sought && 'sought']}
+  class={[failing ? 'card' : 'row', requested && 'requested']}
   aria-label={check.title}
-  aria-current={sought}
+  aria-current={requested}
   tabindex="-1"
 >
   <div class="head">
     <span class="mark"><Mark state={check.status} /></span>
     <h3>{check.title}</h3>
-    <p class={['prose', failing ? 'soft' : 'faint']}>{plainLine(check.summary)}</p>
+    <div class="prose">
+      <p class={failing ? 'soft' : 'faint'}>{plainLine(summary)}</p>
+      {#if members}<p class="small faint">{members.join(', ')}</p>{/if}
+    </div>
     {#if !failing && check.findings.length > 0}
       <button class="tag" aria-expanded={unfolded} onclick={() => (unfolded = !unfolded)}>
         {counted(check.findings.length, 'notice')}<Icon name={unfolded ? 'down' : 'forward'} size={11} />
       </button>
     {/if}
-    <code class="faint prose">{check.id}</code>
+    {#if !members}<code class="faint prose">{check.id}</code>{/if}
   </div>
   {#if (failing || unfolded) && check.findings.length > 0}
     <Capped items={check.findings} first={5} noun="findings">
-      {#snippet children(shown: CheckResult['findings'])}
+      {#snippet children(shown: Readonly<CheckResult['findings']>)}
         <ul>
           {#each shown as finding, index (finding.id)}
             <Finding {cluster} {finding} startsOpen={failing && index === 0} />
@@ -73,7 +85,7 @@
       font-weight: 400;
     }
   }
-  .sought {
+  .requested {
     border-radius: 8px;
     outline: 2px solid var(--accent);
     outline-offset: -1px;

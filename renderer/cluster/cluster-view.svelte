@@ -3,7 +3,7 @@
   import type { ClusterDetail, Route } from '../../shared/window.ts';
   import { grouped } from '../../shared/wording.ts';
   import { bridge } from '../bridge.ts';
-  import { GO_BACK, recheckCommand, reportCommand, upkeepCommands, useCommand } from '../commands.ts';
+  import { GO_BACK, recheckCommand, reportCommand, moreCommands, useCommand } from '../commands.ts';
   import Page from '../frame/page.svelte';
   import ClusterTags from '../parts/cluster-tags.svelte';
   import CommandButton from '../parts/command-button.svelte';
@@ -14,8 +14,9 @@
   import { session } from '../session.svelte.ts';
   import { ago } from '../vocabulary.ts';
   import Checks from './checks.svelte';
+  import ClearedSnoozes from './cleared-snoozes.svelte';
   import Nodes from './nodes.svelte';
-  import Tabs, { type Tab } from './tabs.svelte';
+  import Tabs from './tabs.svelte';
   import Timeline from './timeline.svelte';
   import Verdict from './verdict.svelte';
 
@@ -24,13 +25,13 @@
   const context = untrack(() => route.context);
 
   let detail: ClusterDetail | undefined = $state.raw();
-  let tab: Tab = $state('checks');
   let scroller: HTMLElement | undefined = $state();
 
   const cluster = $derived(session.cluster(context));
+  const { tab } = $derived(session);
   const listed = $derived(cluster !== undefined);
   const arrived = $derived(detail !== undefined);
-  const blind = $derived(cluster?.connection.state !== 'connected');
+  const disconnected = $derived(cluster?.connection.state !== 'connected');
 
   function take(next: ClusterDetail | undefined): void {
     if (next?.context === context) detail = next;
@@ -49,7 +50,7 @@
   $effect(() => {
     const { check } = route;
     if (!check || !arrived) return;
-    tab = 'checks';
+    session.tab = 'checks';
     void tick().then(() => {
       const section = document.getElementById(`check-${check}`);
       section?.scrollIntoView({ block: 'nearest' });
@@ -71,16 +72,16 @@
       <div class="line tools">
         <CommandButton command={recheckCommand(cluster)} iconOnly />
         <CommandButton command={reportCommand(cluster)} iconOnly />
-        <Menu label="More actions" icon="more" iconOnly commands={upkeepCommands(cluster)} />
+        <Menu label="More actions" icon="more" iconOnly commands={moreCommands(cluster)} />
       </div>
     {/if}
   {/snippet}
 
   {#if cluster}
-    <div class="scroller" bind:this={scroller} tabindex="-1">
+    <div class="scroller" bind:this={scroller} tabindex="-1" data-focus-fallback>
       <Verdict {cluster} />
       <Tabs
-        bind:tab
+        {context}
         counts={{
           checks: cluster.failing.length > 0 ? `${cluster.failing.length} failing` : '',
           nodes: detail?.nodes.length ? grouped(detail.nodes.length) : '',
@@ -90,7 +91,8 @@
       <div id="panel" class="panel" role="tabpanel" aria-labelledby="tab-{tab}" aria-busy={!detail}>
         {#if detail}
           {const { checks, checksAsOf, nodes, timeline } = $derived(detail)}
-          {#if checksAsOf !== undefined && (tab === 'checks' || (tab === 'nodes' && nodes.length > 0))}
+          {const hasResults = $derived(checks.some(({ status }) => status !== 'unknown' && status !== 'skipped'))}
+          {#if checksAsOf !== undefined && (tab === 'checks' ? hasResults : tab === 'nodes' && nodes.length > 0)}
             <p class="line card old soft">
               <Icon name="clock" />
               <span>
@@ -99,26 +101,37 @@
             </p>
           {/if}
           {#if tab === 'checks'}
-            {#if blind && checks.every(({ status }) => status !== 'critical') && checksAsOf === undefined}
-              <Empty title="Nothing checked yet" symbol={{ icon: 'list' }}>
-                <p>The checks run as soon as Masthead can see this cluster.</p>
+            {#if disconnected && !hasResults}
+              <ClearedSnoozes {cluster} {checks} />
+              <Empty title="No checks are running" symbol={{ icon: 'list' }}>
+                <p>
+                  {cluster.connection.state === 'paused'
+                    ? 'They run when you start monitoring this cluster.'
+                    : 'They run as soon as Masthead can connect to this cluster.'}
+                </p>
               </Empty>
             {:else}
-              <Checks {cluster} {checks} sought={route.check} old={checksAsOf !== undefined} />
+              <Checks {cluster} {checks} requested={route.check} old={checksAsOf !== undefined}>
+                <ClearedSnoozes {cluster} {checks} />
+              </Checks>
             {/if}
           {:else if tab === 'nodes'}
             {#if nodes.length > 0}
               <Nodes {nodes} />
             {:else}
               <Empty title="No nodes to show" symbol={{ icon: 'list' }}>
-                <p>{cluster.nodes?.total === 0 ? 'This cluster has none now.' : 'Masthead cannot see them now.'}</p>
+                <p>
+                  {cluster.nodes?.total === 0
+                    ? 'This cluster has no nodes.'
+                    : 'Masthead cannot read this cluster’s nodes, or is set not to.'}
+                </p>
               </Empty>
             {/if}
           {:else if timeline.length > 0}
             <Timeline entries={timeline} strip={cluster.strip} />
           {:else}
             <Empty title="No history yet" symbol={{ icon: 'clock' }}>
-              <p>Changes of status are kept here for 30 days.</p>
+              <p>Status changes are kept here for 30 days.</p>
             </Empty>
           {/if}
         {/if}
@@ -127,7 +140,7 @@
   {:else if session.overview.loaded}
     <Empty title="This context is gone" symbol={{ icon: 'file' }}>
       <p>It is no longer in your kubeconfig.</p>
-      <button class="button" onclick={GO_BACK.run}>Show all clusters</button>
+      <button class="button" onclick={GO_BACK.run} data-focus-fallback>Show all clusters</button>
     </Empty>
   {:else}
     <Empty title="Reading your kubeconfig" symbol={{ state: 'connecting' }} />

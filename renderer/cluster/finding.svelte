@@ -10,7 +10,7 @@
   import Mark from '../parts/mark.svelte';
   import Menu from '../parts/menu.svelte';
   import { session } from '../session.svelte.ts';
-  import { calendarDay, clockTime, snoozeWords } from '../vocabulary.ts';
+  import { ago, calendarDay, clockTime, snoozeWords } from '../vocabulary.ts';
   import WarningEvents from './warning-events.svelte';
 
   interface Props {
@@ -24,6 +24,7 @@
 
   const snooze = $derived(cluster.snoozes.find((candidate) => candidate.finding === finding.id));
   const since = $derived(Date.parse(finding.since ?? ''));
+  const lastSeen = $derived(Date.parse(finding.lastSeen ?? ''));
 </script>
 
 <li>
@@ -35,7 +36,11 @@
       <span class="small faint reason">{plainLine(finding.reason)}</span>
     </span>
     {#if snooze}<span class="tag"><Icon name="moon" size={11} />{snoozeWords(snooze, session.now)}</span>{/if}
-    {#if !Number.isNaN(since)}
+    {#if !Number.isNaN(lastSeen)}
+      <time class="tag" datetime={finding.lastSeen} title="Masthead cannot read this now, so it may have changed">
+        <Icon name="clock" size={11} />last seen {ago(lastSeen, session.now)}
+      </time>
+    {:else if !Number.isNaN(since)}
       <time class="number faint" datetime={finding.since} title="Since {calendarDay(since)}, {clockTime(since)}">
         for {duration(session.now - since)}
       </time>
@@ -45,7 +50,10 @@
   <div class="body">
     <p class="soft prose">{plainLine(finding.message)}</p>
     {#if open}
-      {#if cluster.connection.state === 'connected'}<WarningEvents context={cluster.context} {finding} />{/if}
+      {#if cluster.connection.state === 'connected'}<WarningEvents
+          context={cluster.context}
+          finding={finding.id}
+        />{/if}
       <div class="actions">
         <CommandLine text={finding.command} />
         <Menu
@@ -94,7 +102,7 @@
   .tag {
     margin-top: 1px;
   }
-  time {
+  .number {
     font-size: 12px;
   }
   .body {

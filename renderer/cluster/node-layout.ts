@@ -57,7 +57,7 @@ export interface NodeGroup {
   ready: number;
 }
 
-/** Groups with a node in trouble come first, so that they show however many there are. */
+/** Groups with a broken node come first, so that they are shown however many groups there are. */
 export function nodeGroups(nodes: readonly NodeRow[], by: Grouping): NodeGroup[] {
   const groups = new Map<string, NodeGroup>();
   for (const node of sortedNodes(nodes, 'state')) {
@@ -67,9 +67,9 @@ export function nodeGroups(nodes: readonly NodeRow[], by: Grouping): NodeGroup[]
     group.nodes.push(node);
     group.ready += Number(node.ready);
   }
-  const troubled = ({ nodes: [worst] }: NodeGroup): number =>
+  const hasProblem = ({ nodes: [worst] }: NodeGroup): number =>
     Number(worst?.state === 'not-ready' || worst?.state === 'impaired');
-  return [...groups.values()].sort((a, b) => troubled(b) - troubled(a) || naturally(a.name, b.name));
+  return [...groups.values()].sort((a, b) => hasProblem(b) - hasProblem(a) || naturally(a.name, b.name));
 }
 
 export interface Grid {

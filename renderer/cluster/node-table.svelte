@@ -3,7 +3,7 @@
   import { plainLine } from '../../shared/wording.ts';
   import Icon from '../parts/icon.svelte';
   import Name from '../parts/name.svelte';
-  import Windowed from '../parts/windowed.svelte';
+  import VirtualList from '../parts/virtual-list.svelte';
   import { shortVersion } from '../vocabulary.ts';
   import { NODE_STATES, sortedNodes, type NodeColumn } from './node-layout.ts';
   import NodeSymbol from './node-symbol.svelte';
@@ -41,7 +41,7 @@
       </span>
     {/each}
   </div>
-  <Windowed items={sortedNodes(nodes, order.by, order.descending)} height={30}>
+  <VirtualList items={sortedNodes(nodes, order.by, order.descending)} height={30}>
     {#snippet row(node: NodeRow, index: number)}
       <div role="row" class="small prose" aria-rowindex={index + 2}>
         <span role="cell"><Name text={node.name} /></span>
@@ -53,7 +53,7 @@
         {@render cell('version', shortVersion(node.version), node.version)}
       </div>
     {/snippet}
-  </Windowed>
+  </VirtualList>
 </div>
 
 <style>

@@ -21,7 +21,18 @@
     matching(
       nodes.filter(({ state }) => state === (only ?? state)),
       query,
-      (node) => [node.name, node.hostname, node.role, node.group, node.zone, node.version, ...node.addresses].join(' '),
+      ({ name, hostname, role, group, zone, version, addresses, state }) =>
+        [
+          name,
+          hostname,
+          role,
+          group,
+          zone,
+          version,
+          ...addresses,
+          NODE_STATES[state].word,
+          state.replace('-', ''),
+        ].join(' '),
     ),
   );
 </script>

@@ -1,37 +1,20 @@
-<script lang="ts" module>
-  const TABS = ['checks', 'nodes', 'timeline'] as const;
-  export type Tab = (typeof TABS)[number];
-</script>
-
 <script lang="ts">
-  import { accelerator } from '../keyboard/accelerator.ts';
-  import { SHORTCUTS } from '../keyboard/shortcuts.ts';
-  import { session } from '../session.svelte.ts';
+  import { showTab } from '../commands.ts';
+  import { session, TABS, type Tab } from '../session.svelte.ts';
 
-  let { tab = $bindable(), counts }: { tab: Tab; counts: Record<Tab, string> } = $props();
+  const TITLES: Record<Tab, string> = { checks: 'Checks', nodes: 'Nodes', timeline: 'Timeline' };
 
-  function select(event: KeyboardEvent, next: Tab | undefined): void {
-    if (!next) return;
-    event.preventDefault();
-    tab = next;
-    document.getElementById(`tab-${next}`)?.focus();
-  }
+  const { context, counts }: { context: string; counts: Record<Tab, string> } = $props();
+  const { tab } = $derived(session);
 
   function arrows(event: KeyboardEvent): void {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (step) select(event, TABS.at((TABS.indexOf(tab) + step) % TABS.length));
-  }
-
-  function shortcuts(event: KeyboardEvent): void {
-    const keys = session.overlay ? undefined : accelerator(event, session.mac);
-    select(
-      event,
-      TABS.find((name) => SHORTCUTS[name].keys === keys),
-    );
+    const next = step && TABS.at((TABS.indexOf(tab) + step) % TABS.length);
+    if (!next) return;
+    event.preventDefault();
+    void showTab(context, next);
   }
 </script>
-
-<svelte:document onkeydown={shortcuts} />
 
 <div role="tablist" aria-label="Cluster">
   {#each TABS as name (name)}
@@ -41,10 +24,10 @@
       aria-selected={name === tab}
       aria-controls="panel"
       tabindex={name === tab ? 0 : -1}
-      onclick={() => (tab = name)}
+      onclick={() => (session.tab = name)}
       onkeydown={arrows}
     >
-      {SHORTCUTS[name].does}
+      {TITLES[name]}
       {#if counts[name]}<span class="small faint">{counts[name]}</span>{/if}
     </button>
   {/each}

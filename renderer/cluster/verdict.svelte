@@ -1,14 +1,14 @@
-<!-- The answer for one cluster, and whatever the user can do about not having one. -->
+<!-- One cluster's status, and what the user can do when it is unknown. -->
 <script lang="ts">
   import type { ClusterSummary } from '../../shared/window.ts';
   import { grouped, plainLine } from '../../shared/wording.ts';
-  import { watchCommand } from '../commands.ts';
+  import { monitorCommand } from '../commands.ts';
   import CommandButton from '../parts/command-button.svelte';
   import CommandLine from '../parts/command-line.svelte';
   import Icon from '../parts/icon.svelte';
   import Mark from '../parts/mark.svelte';
   import { session } from '../session.svelte.ts';
-  import { ageNote, latencyWords, markOf, snoozeWords, STATE_WORDS } from '../vocabulary.ts';
+  import { ageNote, latencyWords, markOf, PARTIAL_HINT, snoozeWords, STATE_WORDS } from '../vocabulary.ts';
 
   const { cluster }: { cluster: ClusterSummary } = $props();
   const { context, connection, nodes, version, latencyMs, exportLine } = $derived(cluster);
@@ -31,9 +31,7 @@
   <div class="grow words">
     <div class="line">
       <h2>{STATE_WORDS[mark]}</h2>
-      {#if cluster.partial && cluster.status !== 'unknown'}<span class="tag" title="Some checks could not look">
-          partial
-        </span>{/if}
+      {#if cluster.partial && cluster.status !== 'unknown'}<span class="tag" title={PARTIAL_HINT}> partial </span>{/if}
       {#if age}<span class="tag">{age}</span>{/if}
       {#if snooze}
         <span class="tag"><Icon name="moon" size={11} />{snoozeWords(snooze, session.now)}</span>
@@ -46,15 +44,15 @@
     </ul>
     {#if connection.signIn}
       {const { command, group } = $derived(connection.signIn)}
-      <div class="remedy">
+      <div class="action">
         <CommandLine text={command} />
         <button class="button primary" onclick={() => session.act('connect', { group }, 'Connecting')}>Connect</button>
       </div>
     {:else if connection.state === 'paused'}
-      <div class="remedy"><CommandButton command={watchCommand(cluster)} /></div>
+      <div class="action"><CommandButton command={monitorCommand(cluster)} /></div>
     {/if}
     {#if exportLine !== undefined}
-      <div class="remedy">
+      <div class="action">
         <span class="small faint">kubectl does not read this file. To use it:</span>
         <CommandLine text={exportLine} />
       </div>
@@ -85,7 +83,7 @@
     gap: 0 16px;
     margin-top: 2px;
   }
-  .remedy {
+  .action {
     display: flex;
     align-items: start;
     gap: 8px;

@@ -6,7 +6,7 @@
   import Name from '../parts/name.svelte';
   import Strip from '../parts/strip.svelte';
   import { session } from '../session.svelte.ts';
-  import { ageNote, latencyWords, markOf, shortVersion } from '../vocabulary.ts';
+  import { ageNote, latencyWords, markOf, PARTIAL_HINT, shortVersion } from '../vocabulary.ts';
 
   const { cluster }: { cluster: ClusterSummary } = $props();
   const { nodes, version, latencyMs, status } = $derived(cluster);
@@ -22,15 +22,13 @@
     <span class={['one-line', status === 'healthy' || status === 'unknown' ? 'faint' : 'cause']} title={cause}>
       {cause}
     </span>
-    {#if cluster.partial && status !== 'unknown'}<span class="tag" title="Some checks could not look">
-        partial
-      </span>{/if}
+    {#if cluster.partial && status !== 'unknown'}<span class="tag" title={PARTIAL_HINT}> partial </span>{/if}
     {#if age}<span class="tag age">{age}</span>{/if}
   </div>
   {#if nodes}
     <span class={['figure', nodes.ready < nodes.total && 'cause']}>
       {grouped(nodes.ready)}<span class="faint">/{grouped(nodes.total)}</span>
-      <span class="unseen">nodes ready</span>
+      <span class="visually-hidden">nodes ready</span>
     </span>
   {/if}
   {#if measured}<span class="figure version one-line" title={plainLine(version ?? '')}>

@@ -3,7 +3,7 @@
   import { onMount } from 'svelte';
   import { signInGroups, signInPrompts, type SignInGroup } from '../../shared/sign-ins.ts';
   import type { ClusterSummary, IconState } from '../../shared/window.ts';
-  import { counted, plainLine } from '../../shared/wording.ts';
+  import { grouped, plainLine } from '../../shared/wording.ts';
   import { OPEN_SETTINGS, RECHECK_ALL } from '../commands.ts';
   import Page from '../frame/page.svelte';
   import Capped from '../parts/capped.svelte';
@@ -31,21 +31,21 @@
   const unused = $derived(clusters.filter((cluster) => cluster.unused));
   const rows: readonly Row[] = $derived.by(() => {
     if (fleet.filter.trim()) return matchingClusters(clusters, fleet.filter);
-    const awake = clusters.filter((cluster) => !cluster.unused);
-    if (awake.length === 0 || unused.length === 0) return clusters;
-    return [...awake, FOLD, ...(fleet.unfolded ? unused : [])];
+    const used = clusters.filter((cluster) => !cluster.unused);
+    if (used.length === 0 || unused.length === 0) return clusters;
+    return [...used, FOLD, ...(fleet.unfolded ? unused : [])];
   });
-  const active = $derived(
-    Math.max(
-      0,
-      rows.findIndex(({ context }) => context === fleet.chosen),
-    ),
-  );
+  // When the highlighted cluster leaves the list, no other takes its place: a key meant for it would act on that one.
+  const active = $derived(rows.findIndex(({ context }) => context === fleet.chosen));
   const widths = $derived(columnWidths(clusters));
 
   let field: { focus: () => void } | undefined = $state();
-  let list: { steer: (event: KeyboardEvent) => void; reveal: () => Promise<void> } | undefined = $state();
+  let list: { handleKey: (event: KeyboardEvent) => void; reveal: () => Promise<void> } | undefined = $state();
 
+  // The highlight starts on the first row, and from then on stays with that cluster.
+  $effect.pre(() => {
+    fleet.chosen ??= rows[0]?.context;
+  });
   $effect(() => {
     const row = rows[active];
     session.highlighted = row && 'label' in row ? row : undefined;
@@ -73,7 +73,7 @@
     if (session.overlay || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
     const arrow = /^Arrow(Up|Down)$/.test(event.key);
     if (arrow || /^\S$/u.test(event.key)) field?.focus();
-    if (arrow) list?.steer(event);
+    if (arrow) list?.handleKey(event);
   }
 </script>
 
@@ -92,7 +92,7 @@
           bind:value={() => fleet.filter, filter}
           label="Filter clusters"
           list={rows.length > 0 ? { id: 'fleet', active } : undefined}
-          onkeydown={(event: KeyboardEvent) => list?.steer(event)}
+          onkeydown={(event: KeyboardEvent) => list?.handleKey(event)}
         />
       </div>
     {/if}
@@ -105,9 +105,9 @@
   {#if !loaded}
     <Empty title="Reading your kubeconfig" symbol={{ state: 'connecting' }} />
   {:else if clusters.length === 0}
-    <div class="scroller" style:--headroom="20vh"><Welcome /></div>
+    <div class="scroller" style:--headroom="20vh" tabindex="-1" data-focus-fallback><Welcome /></div>
   {:else}
-    <div class="asides">
+    <div class="banners">
       {#each signInPrompts(clusters) as prompt (prompt)}
         <Notice icon="key" tone="progressing"><span role="status">{plainLine(prompt)}</span></Notice>
       {/each}
@@ -122,7 +122,7 @@
     </div>
     {#if rows.length === 0}
       <Empty title="No cluster matches" symbol={{ icon: 'search' }}>
-        <p>Try part of a name, a status such as “degraded”, or a version.</p>
+        <p>Try a cluster’s name, a status such as “degraded”, the name of a broken node, or a version.</p>
         <button class="button" onclick={() => filter('')}>Clear the filter</button>
       </Empty>
     {:else}
@@ -152,8 +152,8 @@
             {:else}
               <div class="line fold faint">
                 <Icon name={fleet.unfolded ? 'down' : 'forward'} label={fleet.unfolded ? 'Hide' : 'Show'} />
-                <span class="soft">{counted(unused.length, 'unused context')}</span>
-                <span class="small">Cannot be seen, and left out of the icon</span>
+                <span class="soft">{grouped(unused.length)} unknown, not used lately</span>
+                <span class="small">These do not affect the tray icon</span>
               </div>
             {/if}
           {/snippet}
@@ -174,7 +174,7 @@
   .tools {
     gap: 2px;
   }
-  .asides {
+  .banners {
     flex: none;
     max-height: 35vh;
     overflow-y: auto;

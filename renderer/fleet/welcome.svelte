@@ -16,8 +16,8 @@
 >
   <p>
     {broken
-      ? 'Mend the file, and its clusters appear here by themselves.'
-      : 'Masthead watches the contexts in your kubeconfig, and found none in:'}
+      ? 'Fix the file, and its clusters will appear here.'
+      : 'Masthead monitors the contexts in your kubeconfig, and found none in:'}
   </p>
   <ul class="card">
     {#each broken ? problems : searched as text, index (index)}

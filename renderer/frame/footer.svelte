@@ -7,6 +7,7 @@
   import Icon from '../parts/icon.svelte';
   import Keys from '../parts/keys.svelte';
   import Name from '../parts/name.svelte';
+  import ProductionTag from '../parts/production-tag.svelte';
   import { session } from '../session.svelte.ts';
 
   const TOAST_TIME = 3 * SECOND;
@@ -15,7 +16,11 @@
   const current = $derived(clusters.find((cluster) => cluster.current));
   const { toast } = $derived(session);
 
-  // A failure stays until it has been read.
+  function turnOnNotifications(): void {
+    session.act('editSettings', { edits: [{ path: ['notifications', 'enabled'], value: true }] });
+  }
+
+  // An error stays until it is dismissed or out of date.
   $effect(() => {
     if (!toast || toast.failed) return;
     const timer = setTimeout(() => (session.toast = undefined), TOAST_TIME);
@@ -30,6 +35,7 @@
   {:else if current}
     <Icon name="terminal" size={14} label="kubectl’s current context" />
     <span class="context"><Name text={current.label} /></span>
+    {#if current.settings.production}<ProductionTag />{/if}
   {/if}
   {#if switched}
     <button
@@ -41,7 +47,11 @@
     </button>
   {/if}
   <span class="grow"></span>
-  {#if notificationsPaused}
+  {#if !session.preferences.settings.notifications.enabled}
+    <button class="button plain short paused" onclick={turnOnNotifications}>
+      <Icon name="quiet" size={14} /> <span>Notifications off <span class="optional">· Turn on</span></span>
+    </button>
+  {:else if notificationsPaused}
     <button class="button plain short paused" onclick={() => session.act('pauseNotifications', { paused: false })}>
       <Icon name="quiet" size={14} /> <span>Notifications paused <span class="optional">· Resume</span></span>
     </button>
@@ -80,7 +90,6 @@
   }
   .context {
     max-width: 280px;
-    margin-right: 4px;
   }
   @media (width < 800px) {
     footer:has(.paused) .optional {

@@ -1,4 +1,4 @@
-<!-- What holds in every view: no network, and trouble of Masthead's own. -->
+<!-- Shown in every view: no network, and Masthead's own problems. -->
 <script lang="ts" module>
   import { SvelteSet } from 'svelte/reactivity';
 
@@ -12,8 +12,14 @@
   import { session } from '../session.svelte.ts';
 
   const { offline, warnings } = $derived(session.overview);
-  const { problem } = $derived(session.preferences);
-  const others = $derived(warnings.filter((text) => !dismissed.has(text) && !(problem && text.includes(problem))));
+  const { problem, shortcutProblem } = $derived(session.preferences);
+  // The settings show this one beside its field.
+  const aboutShortcut = $derived(shortcutProblem && session.route.view !== 'settings' ? [shortcutProblem] : []);
+  const others = $derived(
+    [...new Set([...warnings, ...aboutShortcut])].filter(
+      (text) => !dismissed.has(text) && !(problem && text.includes(problem)),
+    ),
+  );
 </script>
 
 <div class="notices" role="status">
@@ -25,15 +31,14 @@
   {/if}
   {#if problem}
     <Notice icon="warning" tone="critical">
-      <strong>The settings file has a mistake.</strong>
-      <span class="soft">The last good settings stay in force until it is mended.</span>
-      <p><code>{plainLine(problem)}</code></p>
+      <strong>The settings file cannot be used.</strong>
+      <p class="soft">{plainLine(problem)}</p>
       {#snippet actions()}
         <button class="button short" onclick={() => session.act('revealSettingsFile', undefined)}>Show file</button>
       {/snippet}
     </Notice>
   {/if}
-  {#each others as warning, index (index)}
+  {#each others as warning (warning)}
     <Notice icon="warning" tone="degraded">
       {plainLine(warning)}
       {#snippet actions()}<button

@@ -22,13 +22,13 @@
       <h2 class="grow">Keyboard shortcuts</h2>
       <button class="button plain square" aria-label="Close" onclick={close}><Icon name="close" /></button>
     </div>
-    {#each Object.entries(SECTIONS) as [title, shortcuts] (title)}
+    {#each Object.entries(SECTIONS) as [heading, shortcuts] (heading)}
       <section>
-        <h3 class="heading">{title}</h3>
+        <h3 class="heading">{heading}</h3>
         <dl>
-          {#each shortcuts as { keys, does } (keys)}
+          {#each shortcuts as { keys, title } (keys)}
             <div class="line">
-              <dt class="grow">{does}</dt>
+              <dt class="grow">{title}</dt>
               <dd class="line"><Keys {keys} /></dd>
             </div>
           {/each}

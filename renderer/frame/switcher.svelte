@@ -12,26 +12,33 @@
   import Mark from '../parts/mark.svelte';
   import Name from '../parts/name.svelte';
   import SearchField from '../parts/search-field.svelte';
-  import { matching, namedClusters } from '../search.ts';
+  import { matching, matchingClusters, namedClusters } from '../search.ts';
   import { session } from '../session.svelte.ts';
   import { markOf } from '../vocabulary.ts';
 
   type Entry = { cluster: ClusterSummary } | { command: Command; on?: string };
 
   // Taken once, so that nothing moves between seeing a line and pressing Enter on it.
-  const { subject, overview } = session;
+  const { selectedCluster, overview } = session;
   const commands = [
-    ...(subject ? clusterCommands(subject).map((command) => ({ command, on: subject.label })) : []),
+    ...(selectedCluster
+      ? clusterCommands(selectedCluster).map((command) => ({ command, on: selectedCluster.label }))
+      : []),
     ...appCommands().map((command) => ({ command })),
   ];
 
   let query = $state('');
-  let list: { steer: (event: KeyboardEvent) => void; reveal: () => Promise<void> } | undefined = $state();
+  let list: { handleKey: (event: KeyboardEvent) => void; reveal: () => Promise<void> } | undefined = $state();
 
-  const entries: Entry[] = $derived([
-    ...namedClusters(overview.clusters, query).map((cluster) => ({ cluster })),
-    ...matching(commands, query, ({ command }) => command.title),
-  ]);
+  const entries: Entry[] = $derived.by(() => {
+    const named = namedClusters(overview.clusters, query);
+    const others = matchingClusters(overview.clusters, query).slice(named.length);
+    return [
+      ...named.map((cluster) => ({ cluster })),
+      ...matching(commands, query, ({ command }) => command.title),
+      ...others.map((cluster) => ({ cluster })),
+    ];
+  });
   let chosen: Entry | undefined = $derived(entries[0]);
   const active = $derived(chosen ? entries.indexOf(chosen) : -1);
 
@@ -57,7 +64,7 @@
       close();
       if (use) use.run();
     } else {
-      list?.steer(event);
+      list?.handleKey(event);
     }
   }
 </script>

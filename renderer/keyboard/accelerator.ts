@@ -28,11 +28,6 @@ export function accelerator(press: Press, mac: boolean): string | undefined {
     .join('+');
 }
 
-/** A global shortcut takes its keys from every other program, so it must not be something that people type. */
-export function fitsGlobally(keys: string): boolean {
-  return !/^(Shift\+)?[^+]+$/.test(keys) || /F\d+$/.test(keys);
-}
-
 const CAPS: Record<string, string> = { [MOD]: 'Ctrl', CmdOrCtrl: 'Ctrl', Up: '↑', Down: '↓', Left: '←', Right: '→' };
 const MAC_CAPS: Record<string, string> = { ...CAPS, [MOD]: '⌘', CmdOrCtrl: '⌘', Control: '⌃', Alt: '⌥', Shift: '⇧' };
 

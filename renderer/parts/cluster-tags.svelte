@@ -4,6 +4,7 @@
   import { session } from '../session.svelte.ts';
   import { snoozeWords } from '../vocabulary.ts';
   import Icon from './icon.svelte';
+  import ProductionTag from './production-tag.svelte';
 
   const { cluster }: { cluster: ClusterSummary } = $props();
   const { settings, current, snoozes } = $derived(cluster);
@@ -11,7 +12,7 @@
 </script>
 
 <span class="tags faint">
-  {#if settings.production}<span class="tag production" title="Marked as production">prod</span>{/if}
+  {#if settings.production}<ProductionTag />{/if}
   {#if current}<span class="tag current" title="kubectl’s current context">current</span>{/if}
   {#if settings.pinned}<Icon name="pin" size={13} label="Pinned" />{/if}
   {#if settings.quiet}<Icon name="quiet" size={13} label="Quiet" />{/if}
@@ -30,9 +31,6 @@
     flex: none;
     align-items: center;
     gap: 4px;
-  }
-  .production {
-    color: var(--production);
   }
   .current {
     color: var(--accent);

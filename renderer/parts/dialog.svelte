@@ -18,10 +18,25 @@
       if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
     };
   }
+
+  /** Not `closedby="any"`, under which the second half of a double click dismisses what the first half opened. */
+  function dismissFromOutside(event: MouseEvent & { currentTarget: HTMLElement }): void {
+    const { left, right, top, bottom } = event.currentTarget.getBoundingClientRect();
+    if (event.x >= left && event.x <= right && event.y >= top && event.y <= bottom) return;
+    event.preventDefault();
+    if (event.detail === 1) onclose();
+  }
 </script>
 
 <!-- Not `close`, which comes later, and would dismiss a dialog that was opened in the meantime. -->
-<dialog class="floating" aria-label={label} closedby="any" style:width="{width}px" oncancel={onclose} {@attach modal}>
+<dialog
+  class="floating"
+  aria-label={label}
+  style:width="{width}px"
+  oncancel={onclose}
+  onmousedown={dismissFromOutside}
+  {@attach modal}
+>
   {@render children()}
 </dialog>
 

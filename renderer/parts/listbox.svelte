@@ -1,8 +1,8 @@
-<!-- A list that is steered from a search field, which keeps the focus. -->
+<!-- A list whose highlight is moved from a search field, which keeps the focus. -->
 <script lang="ts" generics="T">
   import { tick, type Snippet } from 'svelte';
   import { moved } from '../keyboard/cursor.ts';
-  import Windowed from './windowed.svelte';
+  import VirtualList from './virtual-list.svelte';
 
   interface Props {
     id: string;
@@ -17,12 +17,25 @@
 
   const { id, label, items, height, active, onmove, onchoose, option }: Props = $props();
 
+  /** The list may be reordered between the press and the release of the button. */
+  let pressed: { item: T } | undefined;
+
+  function press(event: MouseEvent, item: T): void {
+    event.preventDefault();
+    pressed = { item };
+  }
+
+  function click(item: T): void {
+    onchoose(pressed?.item ?? item);
+    pressed = undefined;
+  }
+
   export async function reveal(): Promise<void> {
     await tick();
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' });
   }
 
-  export function steer(event: KeyboardEvent): void {
+  export function handleKey(event: KeyboardEvent): void {
     if (event.isComposing || event.ctrlKey || event.metaKey) return;
     const entering = event.key === 'Enter';
     const item = items[entering ? active : (moved(event.key, active, items.length) ?? -1)];
@@ -38,7 +51,7 @@
 </script>
 
 <div {id} role="listbox" aria-label={label} tabindex="-1">
-  <Windowed {items} {height} keep={active}>
+  <VirtualList {items} {height} keep={active}>
     {#snippet row(item: T, index: number)}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (keys go to the search field) -->
       <div
@@ -47,13 +60,13 @@
         aria-selected={index === active}
         aria-posinset={index + 1}
         aria-setsize={items.length}
-        onmousedown={(event) => event.preventDefault()}
-        onclick={() => onchoose(item)}
+        onmousedown={(event) => press(event, item)}
+        onclick={() => click(item)}
       >
         {@render option(item)}
       </div>
     {/snippet}
-  </Windowed>
+  </VirtualList>
 </div>
 
 <style>

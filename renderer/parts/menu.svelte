@@ -50,7 +50,7 @@
   {#if !iconOnly}{label}{/if}
 </button>
 <div {id} bind:this={menu} class="floating" popover="auto" role="menu" aria-label={label} tabindex="-1" {onkeydown}>
-  {#each commands as command, index (index)}
+  {#each commands as command (command.title)}
     <button class="line" role="menuitem" tabindex="-1" onclick={() => choose(command)}>
       <span class="line faint"><Icon name={command.icon} size={14} /></span>
       <span class="grow">{command.title}</span>

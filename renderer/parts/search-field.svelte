@@ -4,7 +4,7 @@
   interface Props {
     value: string;
     label: string;
-    /** The listbox that it steers, if it is on show. */
+    /** The listbox that its arrow keys move in, if that is shown. */
     list?: { id: string; active: number } | undefined;
     bare?: boolean;
     onkeydown?: (event: KeyboardEvent) => void;

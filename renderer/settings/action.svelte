@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Field, { type Ties } from './field.svelte';
+  import Field, { type ControlAttributes } from './field.svelte';
 
   interface Props {
     label: string;
@@ -15,7 +15,7 @@
 </script>
 
 <Field {label} {hint} {error}>
-  {#snippet control(ties: Ties)}
-    <button {...ties} class="button" aria-label={verb} {disabled} onclick={run}>{verb}</button>
+  {#snippet control(attributes: ControlAttributes)}
+    <button {...attributes} class="button" aria-label={verb} {disabled} onclick={run}>{verb}</button>
   {/snippet}
 </Field>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { CheckId } from '../../shared/health.ts';
   import { session } from '../session.svelte.ts';
-  import Field, { type Ties } from './field.svelte';
+  import Field, { type ControlAttributes } from './field.svelte';
   import { saveSetting, Saving } from './saving.svelte.ts';
 
   const { path, ignored }: { path: string[]; ignored: readonly CheckId[] } = $props();
@@ -17,9 +17,9 @@
   }
 </script>
 
-<Field label="Ignored checks" hint="These are shown as skipped." error={saving.error} stacked>
-  {#snippet control(ties: Ties)}
-    <div {...ties} class="grow checks" role="group" aria-label="Ignored checks">
+<Field label="Ignored checks" hint="These checks do not run, and are shown as skipped." error={saving.error} stacked>
+  {#snippet control(attributes: ControlAttributes)}
+    <div {...attributes} class="grow checks" role="group" aria-label="Ignored checks">
       {#each checks as { id, title } (id)}
         <label class="line soft" title={id}>
           <input type="checkbox" bind:checked={() => wanted.includes(id), (ignore) => void tick(id, ignore)} />

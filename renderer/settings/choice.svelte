@@ -1,6 +1,6 @@
 <script lang="ts">
   import { clipped, plainLine } from '../../shared/wording.ts';
-  import Field, { type Ties } from './field.svelte';
+  import Field, { type ControlAttributes } from './field.svelte';
   import { saveSetting, Saving } from './saving.svelte.ts';
 
   interface Props {
@@ -22,8 +22,8 @@
 </script>
 
 <Field {label} {hint} error={saving.error}>
-  {#snippet control(ties: Ties)}
-    <select {...ties} class="input" {value} {disabled} onchange={(event) => save(event.currentTarget)}>
+  {#snippet control(attributes: ControlAttributes)}
+    <select {...attributes} class="input" {value} {disabled} onchange={(event) => save(event.currentTarget)}>
       {#each choices as [choice, title] (choice)}<option value={choice}>{clipped(plainLine(title), 80)}</option>{/each}
     </select>
   {/snippet}

@@ -1,39 +1,56 @@
 <script lang="ts">
   import { settingsFor } from '../../shared/settings.ts';
   import { plainLine } from '../../shared/wording.ts';
+  import { bridge } from '../bridge.ts';
   import { session } from '../session.svelte.ts';
   import Action from './action.svelte';
   import CheckPicker from './check-picker.svelte';
   import Choice from './choice.svelte';
   import ExpectNow from './expect-now.svelte';
-  import { COUNT_OR_LIST, GROUP_SIZES, LIST, POD_SELECTORS, TEXT } from './notation.ts';
+  import { unknownNodesWarning } from './expectations.ts';
+  import { APPS, CONTROL_PLANE, GROUP_SIZES, NAMESPACES, NODES, POD_SELECTORS, TEXT } from './notation.ts';
   import { saveSetting } from './saving.svelte.ts';
   import Section from './section.svelte';
   import TextSetting from './text-setting.svelte';
   import Toggle from './toggle.svelte';
 
-  const MARKS = [
-    ['pinned', 'Pinned', 'Never folded away, and losing sight of it is news.'],
-    ['production', 'Production', 'Marked everywhere. Masthead asks before switching to it.'],
-    ['quiet', 'Quiet', 'Listed, but never notifies or colours the icon.'],
+  const FLAGS = [
+    ['pinned', 'Pinned', 'Always listed. You are notified when its status becomes unknown.'],
+    ['production', 'Production', 'Tagged “prod”. Masthead asks before switching kubectl to it.'],
+    ['quiet', 'Quiet', 'Sends no notifications, and does not affect the tray icon.'],
   ] as const;
 
   const { context }: { context: string } = $props();
   const settings = $derived(settingsFor(session.preferences.settings, context));
   const { expect, machines } = $derived(settings);
-  const holders = $derived.by(() => {
-    const known = session.overview.clusters.map((cluster): [string, string] => [cluster.context, cluster.label]);
+  const machineContexts = $derived.by(() => {
+    const known = session.overview.clusters.map((each): [string, string] => [each.context, each.label]);
     const paired = machines?.context;
     if (paired !== undefined && !session.cluster(paired)) known.push([paired, `${paired} (not found)`]);
     return known.sort(([, a], [, b]) => a.localeCompare(b));
   });
 
+  const cluster = $derived(session.cluster(context));
+  const nodeCount = $derived(cluster?.status === 'unknown' ? undefined : cluster?.nodes?.total);
+  /** Read ahead, so that a field can be checked and saved at once when the window closes. */
+  let liveNodes: string[] | undefined;
+
+  $effect(() => {
+    liveNodes = undefined;
+    if (nodeCount === undefined) return;
+    bridge.call('presentState', { context }).then(
+      ({ nodes }) => (liveNodes = nodes),
+      () => undefined,
+    );
+  });
+
+  const nodesWarning = (value: unknown): string | undefined => unknownNodesWarning(value, liveNodes);
   const at = (...path: string[]): string[] => ['contexts', context, ...path];
 
   function reset(): void {
-    session.ask({
+    session.confirm({
       title: 'Reset this context’s settings?',
-      text: `The alias, marks and expectations of ${plainLine(context)} are removed. Your kubeconfig stays as it is.`,
+      text: `This removes every setting of ${plainLine(context)}, including its alias and expectations. Your kubeconfig is not changed.`,
       verb: 'Reset',
       proceed: () => session.act('editSettings', { edits: [{ path: at() }] }),
     });
@@ -43,7 +60,7 @@
 <Section title="Context">
   <TextSetting
     label="Alias"
-    hint="Shown instead of its name."
+    hint="Shown instead of the context’s name."
     path={at('alias')}
     value={settings.alias}
     notation={TEXT}
@@ -58,7 +75,7 @@
       ['off', 'Nothing'],
     ]}
   />
-  {#each MARKS as [name, label, hint] (name)}
+  {#each FLAGS as [name, label, hint] (name)}
     <Toggle {label} {hint} on={settings[name]} save={(on: boolean) => saveSetting(at(name), on)} />
   {/each}
 </Section>
@@ -66,44 +83,46 @@
 <Section title="Checks">
   <TextSetting
     label="Namespaces"
-    hint="Judge their workloads too."
+    hint="Also check the workloads in these namespaces."
     placeholder="e.g. shop, payments"
     path={at('namespaces')}
     value={settings.namespaces}
-    notation={LIST}
+    notation={NAMESPACES}
   />
   <CheckPicker path={at('ignore')} ignored={settings.ignore} />
 </Section>
 
 <Section title="Expectations">
-  <ExpectNow {context} />
+  <ExpectNow {context} {expect} readable={nodeCount !== undefined} />
   <TextSetting
     label="Control plane"
-    hint="A count, or names or addresses."
+    hint="A number of nodes, or their names or addresses."
     placeholder="e.g. 3"
     path={at('expect', 'controlPlane')}
     value={expect.controlPlane}
-    notation={COUNT_OR_LIST}
+    notation={CONTROL_PLANE}
+    warning={nodesWarning}
   />
   <TextSetting
     label="System apps"
-    hint="By their component or k8s-app label."
+    hint="By their pods’ component or k8s-app label."
     placeholder="e.g. kube-dns, etcd"
     path={at('expect', 'apps')}
     value={expect.apps}
-    notation={LIST}
+    notation={APPS}
   />
   <TextSetting
     label="Nodes"
-    hint="The exact set, by name or address."
+    hint="Every node of the cluster, by name or address."
     placeholder="e.g. worker-1, 10.0.0.12"
     path={at('expect', 'nodes')}
     value={expect.nodes}
-    notation={LIST}
+    notation={NODES}
+    warning={nodesWarning}
   />
   <TextSetting
     label="Node groups"
-    hint="The minimum size of each."
+    hint="The minimum number of nodes in each group."
     placeholder="e.g. workers: 3, gpu: 1"
     path={at('expect', 'groups')}
     value={expect.groups}
@@ -123,7 +142,7 @@
 <Section title="Gardener or Cluster API machines">
   <TextSetting
     label="Machine namespace"
-    hint="Compares its Machines with these nodes."
+    hint="Its Machines are compared with this cluster’s nodes."
     placeholder="e.g. shoot--shop--prod"
     path={at('machines', 'namespace')}
     clears={at('machines')}
@@ -135,13 +154,13 @@
     hint="The seed or management cluster."
     path={at('machines', 'context')}
     value={machines?.context ?? ''}
-    choices={[['', 'This context'], ...holders]}
+    choices={[['', 'This context'], ...machineContexts]}
     disabled={!machines}
   />
 </Section>
 
 {#if Object.hasOwn(session.preferences.settings.contexts, context)}
-  <Section title="Start again">
+  <Section title="Reset">
     <Action label="Reset to defaults" hint="Removes every setting of this context." verb="Reset…" run={reset} />
   </Section>
 {/if}

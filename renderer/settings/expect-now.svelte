@@ -1,35 +1,59 @@
 <script lang="ts">
   import type { PresentState } from '../../shared/fleet.ts';
+  import type { Expectations } from '../../shared/settings.ts';
   import { clipped, counted, listed, plainLine } from '../../shared/wording.ts';
   import { bridge } from '../bridge.ts';
   import Dialog from '../parts/dialog.svelte';
-  import { session } from '../session.svelte.ts';
   import Action from './action.svelte';
-  import { expectationEdits } from './notation.ts';
+  import {
+    entriesOf,
+    lostByReplacing,
+    RECORDABLE,
+    recordedByDefault,
+    withPresent,
+    type Recordable,
+  } from './expectations.ts';
   import { Saving } from './saving.svelte.ts';
 
   const TITLE = 'Expect what is there now';
+  const LABELS: Record<Recordable, string> = {
+    controlPlane: 'Control plane',
+    apps: 'System apps',
+    nodes: 'Node names',
+    groups: 'Group sizes',
+  };
 
-  const { context }: { context: string } = $props();
+  /** Without `readable`, what cannot be read would be recorded as absent. */
+  const { context, expect, readable }: { context: string; expect: Expectations; readable: boolean } = $props();
   const saving = new Saving();
-  const also = $state({ nodes: false, groups: false });
   let present: PresentState | undefined = $state.raw();
+  /** The user's own ticks, which are kept when the dialog is closed. */
+  const ticks: Partial<Record<Recordable, boolean>> = $state({});
+  let replace = $state(false);
 
-  // What cannot be seen would be recorded as absent.
-  const visible = $derived.by(() => {
-    const cluster = session.cluster(context);
-    return cluster?.nodes !== undefined && cluster.status !== 'unknown';
-  });
+  const sample = (entries: string[]): string => clipped(plainLine(listed(entries, 6)), 240);
+  const isEmpty = (state: PresentState, kind: Recordable): boolean => entriesOf(state[kind]).length === 0;
 
-  const sample = (names: string[]): string => clipped(plainLine(listed(names, 6)), 240) || 'None';
+  function ticked(state: PresentState): Recordable[] {
+    const usual = recordedByDefault(expect, state);
+    return RECORDABLE.filter((kind) => !isEmpty(state, kind) && (ticks[kind] ?? usual.includes(kind)));
+  }
 
-  async function look(): Promise<void> {
-    Object.assign(also, { nodes: false, groups: false });
+  function describe(state: PresentState, kind: Recordable): string {
+    if (isEmpty(state, kind)) return 'None found';
+    if (!ticked(state).includes(kind)) return 'Will not be recorded';
+    const value = withPresent(expect, state, replace)[kind];
+    return typeof value === 'number' ? counted(value, 'node') : sample(entriesOf(value));
+  }
+
+  async function open(): Promise<void> {
+    replace = false;
     present = await bridge.call('presentState', { context });
   }
 
   function record(state: PresentState): void {
-    const edits = expectationEdits(context, state, also);
+    const values = withPresent(expect, state, replace);
+    const edits = ticked(state).map((kind) => ({ path: ['contexts', context, 'expect', kind], value: values[kind] }));
     present = undefined;
     void saving.attempt(() => bridge.call('editSettings', { edits }));
   }
@@ -37,40 +61,52 @@
 
 <Action
   label={TITLE}
-  hint={visible ? 'Fills in the fields below from the live cluster.' : 'Needs a cluster whose nodes can be seen.'}
+  hint={readable ? 'Fills in the fields below from the live cluster.' : 'Available when Masthead can read the nodes.'}
   verb="Record…"
-  disabled={!visible}
+  disabled={!readable}
   error={saving.error}
-  run={() => saving.attempt(look)}
+  run={() => saving.attempt(open)}
 />
 
 {#if present}
   {const state = $derived(present)}
-  {const groups = $derived(Object.entries(state.groups).map(([name, size]) => `${name}: ${size}`))}
-  <Dialog label={TITLE} width={460} onclose={() => (present = undefined)}>
+  {const kinds = $derived(ticked(state))}
+  {const differing = $derived(kinds.filter((kind) => lostByReplacing(expect, state, kind).length > 0))}
+  <Dialog label={TITLE} width={480} onclose={() => (present = undefined)}>
     <div class="body">
       <div>
         <h2>{TITLE}</h2>
-        <p class="soft">The cluster turns degraded when it no longer has these.</p>
+        <p class="soft">
+          Masthead reports a problem when one of these goes missing. If the cluster autoscales, leave out node names and
+          group sizes.
+        </p>
       </div>
-      <dl class="card">
-        <dt class="faint">Control plane</dt>
-        <dd>{state.controlPlane > 0 ? counted(state.controlPlane, 'node') : 'None visible'}</dd>
-        <dt class="faint">System apps</dt>
-        <dd class="prose">{sample(state.apps)}</dd>
-      </dl>
-      <label>
-        <input type="checkbox" bind:checked={also.nodes} disabled={state.nodes.length === 0} />
-        <span>Node names <span class="small faint prose">{sample(state.nodes)}</span></span>
-      </label>
-      <label>
-        <input type="checkbox" bind:checked={also.groups} disabled={groups.length === 0} />
-        <span>Group sizes <span class="small faint prose">{sample(groups)}</span></span>
-      </label>
+      <div class="card kinds">
+        {#each RECORDABLE as kind (kind)}
+          <label>
+            <input
+              type="checkbox"
+              bind:checked={() => kinds.includes(kind), (on) => (ticks[kind] = on)}
+              disabled={isEmpty(state, kind)}
+            />
+            <span>{LABELS[kind]} <span class="small faint prose">{describe(state, kind)}</span></span>
+          </label>
+        {/each}
+      </div>
+      {#if differing.length > 0}
+        <label class="replace">
+          <input type="checkbox" bind:checked={replace} />
+          <span>
+            Also replace these earlier entries with what is there now
+            {#each differing as kind (kind)}
+              <span class="small faint prose">{LABELS[kind]}: {sample(lostByReplacing(expect, state, kind))}</span>
+            {/each}
+          </span>
+        </label>
+      {/if}
       <div class="line">
-        <p class="grow small faint">Tick neither if the cluster autoscales.</p>
         <button class="button" onclick={() => (present = undefined)}>Cancel</button>
-        <button class="button primary" onclick={() => record(state)}>Expect these</button>
+        <button class="button primary" disabled={kinds.length === 0} onclick={() => record(state)}>Expect these</button>
       </div>
     </div>
   </Dialog>
@@ -86,11 +122,13 @@
     margin-bottom: 4px;
     font-size: 14px;
   }
-  dl {
+  .kinds {
     display: grid;
-    grid-template-columns: auto 1fr;
-    gap: 4px 16px;
-    padding: 8px 12px;
+    gap: 8px;
+    padding: 10px 12px;
+  }
+  .replace {
+    padding: 0 13px;
   }
   label {
     display: flex;
@@ -105,6 +143,7 @@
     }
   }
   .line {
+    justify-content: end;
     margin-top: 6px;
   }
 </style>

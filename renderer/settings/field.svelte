@@ -1,6 +1,6 @@
 <script lang="ts" module>
-  /** What ties a control to its label, hint and error. */
-  export interface Ties {
+  /** Link a control to its label, hint and error. */
+  export interface ControlAttributes {
     id: string;
     'aria-describedby': string;
   }
@@ -16,10 +16,12 @@
     error?: string | undefined;
     /** The control takes a line of its own. */
     stacked?: boolean;
-    control: Snippet<[Ties]>;
+    control: Snippet<[ControlAttributes]>;
+    /** Shown after the error. */
+    errorAction?: Snippet;
   }
 
-  const { label, hint, error, stacked = false, control }: Props = $props();
+  const { label, hint, error, stacked = false, control, errorAction }: Props = $props();
   const id = $props.id();
 </script>
 
@@ -30,7 +32,11 @@
   </div>
   <div class="control line">{@render control({ id, 'aria-describedby': `${id}-hint ${id}-error` })}</div>
   {#if error}
-    <p id="{id}-error" class="error small failure prose" role="alert"><Icon name="warning" size={14} />{error}</p>
+    <div class="error small failure">
+      <Icon name="warning" size={14} />
+      <p id="{id}-error" class="grow prose" role="alert">{error}</p>
+      {@render errorAction?.()}
+    </div>
   {/if}
 </div>
 
@@ -57,6 +63,7 @@
   .error {
     display: flex;
     grid-column: 1 / -1;
+    align-items: start;
     gap: 6px;
 
     :global(svg) {

@@ -15,10 +15,10 @@
   const { settings, file, launchAtLogin, version } = $derived(session.preferences);
 </script>
 
-<Section title="Watching">
+<Section title="Monitoring">
   <TextSetting
     label="Poll every"
-    hint="Changes to nodes and pods arrive at once, between polls."
+    hint="Node and pod changes arrive at once, whatever the interval."
     path={['intervalSeconds']}
     value={settings.intervalSeconds}
     notation={TEXT}
@@ -36,7 +36,7 @@
   />
   <TextSetting
     label="Confirm a problem for"
-    hint="A shorter blip changes the icon, and stays silent."
+    hint="A problem that ends sooner changes the tray icon, but sends no notification."
     path={['notifications', 'confirmSeconds']}
     value={settings.notifications.confirmSeconds}
     notation={TEXT}
@@ -44,6 +44,7 @@
   />
   <TextSetting
     label="Confirm a recovery for"
+    hint="How long a problem must stay away before you are notified."
     path={['notifications', 'recoverSeconds']}
     value={settings.notifications.recoverSeconds}
     notation={TEXT}
@@ -51,7 +52,7 @@
   />
   <Action
     label="Test notification"
-    hint="See that your system lets them through."
+    hint="Check that your system shows Masthead’s notifications."
     verb="Send a test"
     run={() => session.act('testNotification', undefined, 'Test notification sent')}
   />
@@ -75,13 +76,13 @@
   />
   <Action
     label="Diagnostics"
-    hint="For a bug report. They hold no credentials."
+    hint="For a bug report. They contain no credentials."
     verb={COPY_DIAGNOSTICS.title}
     run={COPY_DIAGNOSTICS.run}
   />
   <Action
     label="Quit"
-    hint="Closing the window leaves Masthead watching."
+    hint="Masthead keeps monitoring when you only close the window."
     verb="Quit Masthead"
     run={() => session.act('quit', undefined)}
   />

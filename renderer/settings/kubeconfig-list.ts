@@ -1,16 +1,24 @@
+import pLimit from 'p-limit';
 import { bridge } from '../bridge.ts';
 import { session } from '../session.svelte.ts';
 import { saveSetting } from './saving.svelte.ts';
 
-const listed = (): string[] => session.preferences.settings.kubeconfigs;
+/** Each change writes the whole list, so it must start from the result of the one before. */
+const oneAtATime = pLimit(1);
+
+function changeList(change: (paths: string[]) => string[]): Promise<void> {
+  return oneAtATime(() => {
+    const paths = change(session.preferences.settings.kubeconfigs);
+    return saveSetting(['kubeconfigs'], paths.length > 0 ? paths : undefined);
+  });
+}
 
 export function addKubeconfig(path: string): Promise<void> {
-  return saveSetting(['kubeconfigs'], [...new Set([...listed(), path])]);
+  return changeList((paths) => [...new Set([...paths, path])]);
 }
 
 export function removeKubeconfig(path: string): Promise<void> {
-  const rest = listed().filter((other) => other !== path);
-  return saveSetting(['kubeconfigs'], rest.length > 0 ? rest : undefined);
+  return changeList((paths) => paths.filter((other) => other !== path));
 }
 
 export async function pickKubeconfig(folder: boolean): Promise<void> {

@@ -1,13 +1,17 @@
 <script lang="ts">
-  import { plainLine } from '../../shared/wording.ts';
+  import { counted, plainLine } from '../../shared/wording.ts';
   import Icon from '../parts/icon.svelte';
   import { session } from '../session.svelte.ts';
-  import Field, { type Ties } from './field.svelte';
+  import { draftSlot } from './drafts.ts';
+  import Field, { type ControlAttributes } from './field.svelte';
   import { addKubeconfig, pickKubeconfig, removeKubeconfig } from './kubeconfig-list.ts';
   import { Saving } from './saving.svelte.ts';
 
   const saving = new Saving();
-  let typed = $state('');
+  const slot = draftSlot(['kubeconfigs']);
+  let typed = $state(slot.read()?.text ?? '');
+
+  $effect(() => slot.write(typed ? { text: typed, base: '' } : undefined));
 
   async function add(): Promise<void> {
     if (typed.trim() && (await saving.attempt(() => addKubeconfig(typed.trim())))) typed = '';
@@ -16,16 +20,22 @@
 
 <Field
   label="More kubeconfigs"
-  hint="Files or folders to watch besides KUBECONFIG or ~/.kube/config."
+  hint="Files or folders to read in addition to KUBECONFIG or ~/.kube/config."
   error={saving.error}
   stacked
 >
-  {#snippet control(ties: Ties)}
+  {#snippet control(attributes: ControlAttributes)}
     <div class="grow">
-      {#each session.preferences.settings.kubeconfigs as path, index (index)}
+      {#each new Set(session.preferences.settings.kubeconfigs) as path (path)}
+        {const found = $derived(session.overview.kubeconfig.added?.find(({ entry }) => entry === path))}
+        {const problem = $derived(found?.problem ?? (found?.contexts === 0 ? 'It has no contexts.' : undefined))}
         <div class="line entry faint">
-          <Icon name="file" size={14} />
-          <code class="grow prose soft">{plainLine(path)}</code>
+          <span class={['line', problem && 'failure']}><Icon name={problem ? 'warning' : 'file'} size={14} /></span>
+          <div class="grow prose">
+            <code class="soft">{plainLine(path)}</code>
+            {#if problem}<p class="small failure">{plainLine(problem)}</p>{/if}
+          </div>
+          {#if found?.contexts}<span class="small number">{counted(found.contexts, 'context')}</span>{/if}
           <button
             class="button plain short"
             aria-label="Remove {plainLine(path)}"
@@ -37,12 +47,14 @@
       {/each}
       <div class="line">
         <input
-          {...ties}
+          {...attributes}
           class="input"
-          placeholder="Type a path, then Enter"
+          data-focus-fallback
+          placeholder="Type a path and press Enter"
           spellcheck="false"
           bind:value={typed}
-          onkeydown={(event) => event.key === 'Enter' && add()}
+          oninput={() => (saving.error = undefined)}
+          onkeydown={(event) => event.key === 'Enter' && !event.isComposing && add()}
         />
         <button class="button" onclick={() => saving.attempt(() => pickKubeconfig(false))}>Add file…</button>
         <button class="button" onclick={() => saving.attempt(() => pickKubeconfig(true))}>Add folder…</button>

@@ -1,30 +1,63 @@
-/** How each kind of setting is written in a text field. The settings file's own rules judge the values. */
-import type { PresentState } from '../../shared/fleet.ts';
+/** How each kind of setting is written in a text field. The settings file's own rules check the values too. */
 import { InputError } from '../../shared/input-error.ts';
-import type { Expectations, SettingsEdit } from '../../shared/settings.ts';
+import type { Expectations } from '../../shared/settings.ts';
 
 export interface Notation<T> {
   write: (value: T) => string;
-  /** Is never given blank text, which removes the setting. */
+  /** Is never given blank text, which removes the setting. Throws an `InputError` for text that it might misread. */
   read: (text: string) => unknown;
 }
 
-const entries = (text: string, separator: RegExp): string[] =>
-  text
+const NAME = /^[a-z\d]([\w.-]*[a-z\d])?$/i;
+/** Valid as a name, but meant as a count. */
+const COUNT = /^(\d+(x|-?nodes?)?|no|none|zero|one|two|three|four|five|six|seven|eight|nine|ten)$/i;
+const IPV4 = /^((25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(25[0-5]|2[0-4]\d|1?\d?\d)$/;
+
+export const isAddress = (entry: string): boolean =>
+  IPV4.test(entry) || (/^[\da-f:.]+$/i.test(entry) && URL.canParse(`http://[${entry}]`));
+
+function entries(text: string, separator: RegExp = /[\s,]/): string[] {
+  const found = text
     .split(separator)
     .map((entry) => entry.trim())
     .filter(Boolean);
+  if (found.length === 0) throw new InputError('The list has no entries. To remove the setting, empty the field.');
+  return found;
+}
 
-export const TEXT: Notation<string | number> = { write: String, read: (text) => text };
+function listOf(mistake: (entry: string) => string | undefined): Notation<readonly string[]> {
+  return {
+    write: (list) => list.join(', '),
+    read: (text) =>
+      entries(text).map((entry) => {
+        const problem = entry === 'and' ? 'would be read as a name. Separate the names with commas' : mistake(entry);
+        if (problem) throw new InputError(`“${entry}” ${problem}.`);
+        return entry;
+      }),
+  };
+}
 
-export const LIST: Notation<readonly string[]> = {
-  write: (list) => list.join(', '),
-  read: (text) => entries(text, /[\s,]/),
-};
+function nodeList(countAdvice: string): Notation<readonly string[]> {
+  return listOf((entry) => {
+    if (COUNT.test(entry)) return `would be read as a node’s name. ${countAdvice}`;
+    const isName = NAME.test(entry) && !/^[\d.-]+$/.test(entry);
+    return isName || isAddress(entry) ? undefined : 'is not a node name or an IP address';
+  });
+}
 
-export const COUNT_OR_LIST: Notation<number | readonly string[]> = {
-  write: (value) => (typeof value === 'number' ? String(value) : LIST.write(value)),
-  read: (text) => (/^[-+]?\d+$/.test(text) ? Number(text) : LIST.read(text)),
+export const TEXT: Notation<string | number> = { write: String, read: (text) => text.replace(/\s*\n\s*/g, ' ') };
+
+export const NAMESPACES = listOf(() => undefined);
+
+export const APPS = listOf((entry) => (NAME.test(entry) ? undefined : 'is not a label value, such as kube-dns'));
+
+export const NODES = nodeList('List the nodes by name or IP address');
+
+const CONTROL_PLANE_NODES = nodeList('For a count, enter only digits, such as 3');
+
+export const CONTROL_PLANE: Notation<number | readonly string[]> = {
+  write: (value) => (typeof value === 'number' ? String(value) : CONTROL_PLANE_NODES.write(value)),
+  read: (text) => (/^[-+]?\d+$/.test(text) ? Number(text) : CONTROL_PLANE_NODES.read(text)),
 };
 
 export const GROUP_SIZES: Notation<Record<string, number>> = {
@@ -32,14 +65,16 @@ export const GROUP_SIZES: Notation<Record<string, number>> = {
     Object.entries(groups)
       .map(([name, size]) => `${name}: ${size}`)
       .join(', '),
-  read: (text) =>
-    Object.fromEntries(
-      entries(text, /[,\n]/).map((entry) => {
-        const [, name, size] = /^(.*\S)\s*[:=]\s*(\d+)$/.exec(entry) ?? [];
-        if (!name) throw new InputError(`“${entry}” needs a name and a size, such as workers: 3`);
-        return [name, Number(size)];
-      }),
-    ),
+  read(text) {
+    const sizes = new Map<string, number>();
+    for (const entry of entries(text.replace(/ *[:=] */g, ':'))) {
+      const [, name = '', size] = /^(.*):(\d+)$/.exec(entry) ?? [];
+      if (!NAME.test(name)) throw new InputError(`“${entry}” needs a name and a size, such as workers: 3`);
+      if (sizes.has(name)) throw new InputError(`The group “${name}” is listed twice.`);
+      sizes.set(name, Number(size));
+    }
+    return Object.fromEntries(sizes);
+  },
 };
 
 export const POD_SELECTORS: Notation<NonNullable<Expectations['pods']>> = {
@@ -60,22 +95,4 @@ export function besideField(message: string, path: readonly string[]): string {
   if (entry)
     return `${before}: ${entry[2] ? `the ${entry[2]} in ` : ''}entry ${Number(entry[1]) + 1} ${entry[3] ?? ''}`;
   return `${before}: ${after.startsWith('.') ? after.slice(1) : `this${after}`}`;
-}
-
-/** Nothing of a kind, as with a managed control plane, removes that expectation. */
-export function expectationEdits(
-  context: string,
-  present: PresentState,
-  also: { nodes: boolean; groups: boolean },
-): SettingsEdit[] {
-  const edit = (name: keyof PresentState, size: number): SettingsEdit => ({
-    path: ['contexts', context, 'expect', name],
-    ...(size > 0 && { value: present[name] }),
-  });
-  return [
-    edit('controlPlane', present.controlPlane),
-    edit('apps', present.apps.length),
-    ...(also.nodes ? [edit('nodes', present.nodes.length)] : []),
-    ...(also.groups ? [edit('groups', Object.keys(present.groups).length)] : []),
-  ];
 }

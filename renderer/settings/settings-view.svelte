@@ -23,12 +23,12 @@
   const { context }: { context: string | undefined } = $props();
   let query = $state('');
   let field: { focus: () => void } | undefined = $state();
-  let list: { steer: (event: KeyboardEvent) => void; reveal: () => Promise<void> } | undefined = $state();
+  let list: { handleKey: (event: KeyboardEvent) => void; reveal: () => Promise<void> } | undefined = $state();
 
   const contexts: Entry[] = $derived(
     [
       ...session.overview.clusters.map((cluster) => ({ ...cluster, mark: markOf(cluster) })),
-      // Settings outlive their context, and can still be seen and reset.
+      // The settings of a deleted context can still be read and reset.
       ...Object.keys(session.preferences.settings.contexts)
         .filter((id) => !session.cluster(id))
         .map((id) => ({ context: id, label: id, mark: 'skipped' as const })),
@@ -41,11 +41,9 @@
   const cluster = $derived(session.cluster(context));
 
   $effect(() => field?.focus());
-  // However a page was reached, its entry is in view, and the keys have somewhere to start from.
+  // However a page was reached, its entry is in view.
   $effect(() => {
-    if (active < 0) return;
-    if (document.activeElement === document.body) field?.focus();
-    void list?.reveal();
+    if (active >= 0) void list?.reveal();
   });
 
   function open(entry: Entry): void {
@@ -56,7 +54,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === 'Enter' && active < 0 && entries[0]) open(entries[0]);
-    else list?.steer(event);
+    else list?.handleKey(event);
   }
 </script>
 

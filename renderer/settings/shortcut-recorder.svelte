@@ -1,9 +1,10 @@
 <script lang="ts">
-  import { accelerator, fitsGlobally } from '../keyboard/accelerator.ts';
+  import { globalShortcutProblem } from '../../shared/global-shortcut.ts';
+  import { accelerator } from '../keyboard/accelerator.ts';
   import Icon from '../parts/icon.svelte';
   import Keys from '../parts/keys.svelte';
   import { session } from '../session.svelte.ts';
-  import Field, { type Ties } from './field.svelte';
+  import Field, { type ControlAttributes } from './field.svelte';
   import { saveSetting, Saving } from './saving.svelte.ts';
 
   const saving = new Saving();
@@ -27,21 +28,22 @@
     if (event.key === 'Escape') stop();
     const keys = accelerator(event, session.mac);
     if (keys === undefined) return;
-    if (fitsGlobally(keys)) save(keys);
-    else saving.error = `Hold ${session.mac ? '⌘, ⌃ or ⌥' : 'Ctrl, Alt or Super'} as well.`;
+    saving.error = globalShortcutProblem(keys, session.mac);
+    if (saving.error === undefined) save(keys);
   }
 </script>
 
-<Field label="Global shortcut" hint="Opens this window from any app." error={saving.error ?? shortcutProblem}>
-  {#snippet control(ties: Ties)}
+<Field label="Global shortcut" hint="Opens this window from any program." error={saving.error ?? shortcutProblem}>
+  {#snippet control(attributes: ControlAttributes)}
     {#if settings.shortcut}
       <button class="button plain square" aria-label="Remove the shortcut" onclick={() => save(undefined)}>
         <Icon name="close" size={14} />
       </button>
     {/if}
     <button
-      {...ties}
+      {...attributes}
       class="button"
+      data-focus-fallback
       aria-pressed={recording}
       onclick={() => (recording = !recording)}
       onblur={() => recording && stop()}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Field, { type Ties } from './field.svelte';
+  import Field, { type ControlAttributes } from './field.svelte';
   import { Saving } from './saving.svelte.ts';
 
   interface Props {
@@ -14,9 +14,9 @@
 </script>
 
 <Field {label} {hint} error={saving.error}>
-  {#snippet control(ties: Ties)}
+  {#snippet control(attributes: ControlAttributes)}
     <!-- It moves when the setting has, so it never shows what was not saved. -->
-    <button {...ties} role="switch" aria-checked={on} onclick={() => saving.attempt(() => save(!on))}></button>
+    <button {...attributes} role="switch" aria-checked={on} onclick={() => saving.attempt(() => save(!on))}></button>
   {/snippet}
 </Field>
 

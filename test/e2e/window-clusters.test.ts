@@ -6,13 +6,28 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest
 import { kubernetesProgram } from '../../build/tools/kubernetes.ts';
 import type { App } from '../support/app.ts';
 import { DISK_PRESSURE, READY } from '../support/live-objects.ts';
-import { clusterRows, complaintsOf, goTo, overflowing, pageText, violations } from '../support/window-page.ts';
-import { HOSTILE, HOSTILE_SHOWN, startWindowFixture, type WindowFixture } from '../support/window-fixture.ts';
+import {
+  clusterRows,
+  doubleClick,
+  focused,
+  pageErrors,
+  goTo,
+  overflowing,
+  pageText,
+  violations,
+} from '../support/window-page.ts';
+import {
+  HOSTILE,
+  HOSTILE_SHOWN,
+  nodeWarning,
+  startWindowFixture,
+  type WindowFixture,
+} from '../support/window-fixture.ts';
 
 let fixture: WindowFixture;
 let app: App;
 let page: Page;
-let complaints: string[];
+let errors: string[];
 
 const text = () => pageText(page);
 const row = (name: string) => clusterRows(page).filter({ has: page.getByTitle(name, { exact: true }) });
@@ -24,7 +39,7 @@ beforeAll(async () => {
   fixture = await startWindowFixture();
   app = fixture.app;
   page = await app.openWindow();
-  complaints = complaintsOf(page);
+  errors = pageErrors(page);
   await row('prod').getByText('disk space').waitFor();
 });
 afterAll(() => fixture.stop());
@@ -32,7 +47,7 @@ beforeEach(async () => {
   await app.openWindow();
   await page.getByLabel('Filter clusters').fill('');
 });
-afterEach(() => expect(complaints).toEqual([]));
+afterEach(() => expect(errors).toEqual([]));
 
 test('the fleet gives each cluster a row with its cause and marks, worst first', async () => {
   expect(await row('prod').textContent()).toMatch(/^\s*Degraded.*prod.*disk space.*3\/3.*1\.34\.3.*\d+ ms/s);
@@ -44,9 +59,9 @@ test('the fleet gives each cluster a row with its cause and marks, worst first',
 
 test('unused contexts are folded away, and the filter still finds them', async () => {
   expect(await row('dead').count()).toBe(0);
-  await page.getByText(/\d unused context/).click();
+  await page.getByText(/\d unknown, not used lately/).click();
   await row('dead').waitFor();
-  await page.getByText(/\d unused context/).click();
+  await page.getByText(/\d unknown, not used lately/).click();
 
   await page.keyboard.type('dead');
   await expect.poll(() => clusterRows(page).allTextContents()).toEqual([expect.stringContaining('Unreachable')]);
@@ -70,6 +85,7 @@ test('contexts that share a sign-in share one button, which shows its command an
   await row('sso-a').getByText('disk space').waitFor();
   await row('sso-b').getByText('disk space').waitFor();
   expect(await button('Connect').count()).toBe(0);
+  expect(await focused(page)).toBe('Filter clusters');
 });
 
 test('a finding tells what, why and since when, with its events and a command that works', async () => {
@@ -87,9 +103,37 @@ test('a finding tells what, why and since when, with its events and a command th
   expect(await currentContext()).toBe('staging');
 });
 
-test('a check that could not look says why', async () => {
+test('an event that comes after its finding is added to those shown', async () => {
+  await goTo(page, 'prod');
+  const first = await page.getByRole('list', { name: 'Warning events' }).elementHandle();
+  await fixture.plane.create(nodeWarning('late', 'worker-2', { reason: 'FreeDiskSpaceFailed' }));
+  await expect.poll(() => first!.textContent()).toContain('FreeDiskSpaceFailed');
+});
+
+test('the filters find a broken node by its name and by its state', async () => {
+  await page.keyboard.type('worker-2 production');
+  await expect.poll(() => clusterRows(page).count()).toBe(1);
+  await page.keyboard.press('Enter');
+  await page.getByRole('tab', { name: 'Nodes' }).click();
+  await page.getByLabel('Filter nodes').fill('impaired');
+  await expect
+    .poll(() => page.getByRole('row').allInnerTexts())
+    .toEqual([expect.anything(), expect.stringContaining('worker-2')]);
+});
+
+test('the switcher has a command for each tab', async () => {
+  await goTo(page, 'prod');
+  for (const tab of ['Nodes', 'Timeline', 'Checks']) {
+    await goTo(page, `show ${tab}`);
+    await expect
+      .poll(() => page.locator('[role=tab][aria-selected=true]:focus').allInnerTexts())
+      .toEqual([expect.stringContaining(tab)]);
+  }
+});
+
+test('a check that cannot read its objects says why', async () => {
   await goTo(page, 'limited');
-  await expect.poll(text).toMatch(/partial.*Could not be checked.*Node readiness.*nodes/);
+  await expect.poll(text).toMatch(/partial.*Unknown · \d+.*nodes.*Node readiness/);
   expect(await violations(page)).toEqual([]);
 });
 
@@ -165,6 +209,21 @@ test('the keyboard alone switches context, is asked first for production, and un
   await expect.poll(currentContext).toBe('staging');
 });
 
+test('a double click on "Use this context" asks once, the footer marks production, and the focus is kept', async () => {
+  await goTo(page, 'prod');
+  await doubleClick(button('Use this context'), () => page.getByRole('dialog').waitFor());
+  expect(await page.getByRole('dialog').count()).toBe(1);
+  await button('Switch context').click();
+  await button('Use this context').waitFor({ state: 'detached' });
+  expect(await focused(page)).toBe('scroller');
+  expect(await page.locator('footer').getByTitle('Marked as production').count()).toBe(1);
+
+  await button('Undo switch').click();
+  await button('Undo switch').waitFor({ state: 'detached' });
+  expect(await focused(page)).toBe('scroller');
+  expect(await page.locator('footer').getByTitle('Marked as production').count()).toBe(0);
+});
+
 test('a context that kubectl cannot see offers its export line instead of a switch', async () => {
   await goTo(page, 'lab');
   await button('Copy export line').click();
@@ -195,8 +254,22 @@ test('hostile names and messages stay text, in the window and in a copied comman
   await page.keyboard.press('Escape');
 });
 
+test('the snooze of a finding that has cleared is listed, and can be ended', async () => {
+  await goTo(page, 'prod');
+  await button('Snooze').click();
+  await page.getByRole('menuitem', { name: 'for an hour' }).click();
+  await fixture.plane.setStatus(fixture.worker, { conditions: [READY] });
+  await expect.poll(text).toMatch(/Snoozed, and not reported now · 1 ?Node worker-2 Snoozed until/);
+  expect(await violations(page)).toEqual([]);
+  await button('End snooze of Node worker-2').click();
+  await expect.poll(text).not.toMatch(/snoozed/i);
+  expect(await focused(page)).toBe('scroller');
+});
+
 test('the open cluster follows changes, and its timeline keeps them', async () => {
   await goTo(page, 'prod');
+  await fixture.plane.setStatus(fixture.worker, { conditions: [READY, DISK_PRESSURE] });
+  await page.getByRole('heading', { name: 'Degraded' }).waitFor();
   await fixture.plane.setStatus(fixture.worker, { conditions: [READY] });
   await page.getByRole('heading', { name: 'Healthy' }).waitFor();
   await page.keyboard.press('Control+3');
@@ -204,12 +277,17 @@ test('the open cluster follows changes, and its timeline keeps them', async () =
   expect(await violations(page)).toEqual([]);
 });
 
-test('losing sight keeps the last findings, with their age', async () => {
+test('an unknown cluster keeps its last findings, with their age, and gives the reason once', async () => {
   await goTo(page, 'prod');
   await fixture.plane.setStatus(fixture.worker, { conditions: [READY, DISK_PRESSURE] });
   await page.getByRole('heading', { name: 'Degraded' }).waitFor();
   await fixture.plane.kill('kube-apiserver');
   await expect.poll(text).toMatch(/Unreachable was degraded .*Last seen .*worker-2/);
+  const finding = page.getByRole('button', { name: 'worker-2' });
+  expect(await finding.innerText()).toContain('last seen');
+  expect(await finding.innerText()).not.toMatch(/for \d/);
+  const reason = await page.locator('.verdict p').innerText();
+  expect(await page.getByText(reason).count()).toBe(1);
   expect(await violations(page)).toEqual([]);
   await page.keyboard.press('Escape');
   await expect.poll(() => row('prod').textContent()).toContain('was degraded');

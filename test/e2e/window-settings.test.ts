@@ -2,15 +2,17 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { folderWith } from '../support/files.ts';
+import { writeKubeconfig } from '../support/kubeconfig.ts';
 import { liveNode } from '../support/live-objects.ts';
-import { clusterRows, complaintsOf, goTo, pageText, violations } from '../support/window-page.ts';
+import { clusterRows, doubleClick, focused, pageErrors, goTo, pageText, violations } from '../support/window-page.ts';
 import { startWindowFixture, type WindowFixture } from '../support/window-fixture.ts';
 
 const BY_HAND = '# Written by hand\nintervalSeconds: 2 # quick\n';
 
 let fixture: WindowFixture;
 let page: Page;
-let complaints: string[];
+let errors: string[];
 
 const fileText = () => readFileSync(fixture.app.settingsFile, 'utf8');
 const saved = () => parse(fileText());
@@ -31,13 +33,12 @@ async function openSettingsOf(context: string) {
 
 beforeAll(async () => {
   fixture = await startWindowFixture();
-  page = await fixture.app.openWindow();
-  complaints = complaintsOf(page);
 });
 afterAll(() => fixture.stop());
 beforeEach(async () => {
   write(BY_HAND);
-  await fixture.app.openWindow();
+  page = await fixture.app.openWindow();
+  errors = pageErrors(page);
   await clusterRows(page).first().waitFor();
   await expect
     .poll(async () => (await fixture.app.call('open')).preferences.settings)
@@ -48,7 +49,7 @@ beforeEach(async () => {
     });
   await page.keyboard.press('Control+,');
 });
-afterEach(() => expect(complaints).toEqual([]));
+afterEach(() => expect(errors).toEqual([]));
 
 test('general settings go into the file, which keeps its comments', async () => {
   expect(await violations(page)).toEqual([]);
@@ -59,8 +60,6 @@ test('general settings go into the file, which keeps its comments', async () => 
   await field('More kubeconfigs').fill(fixture.standalone);
   await page.keyboard.press('Enter');
   await field('Global shortcut').click();
-  await page.keyboard.press('m');
-  await page.getByRole('alert').getByText('Hold Ctrl').waitFor();
   await page.keyboard.press('Control+Alt+m');
 
   await expect.poll(saved).toEqual({
@@ -75,6 +74,72 @@ test('general settings go into the file, which keeps its comments', async () => 
   await button(`Remove ${fixture.standalone}`).click();
   await button('Remove the shortcut').click();
   await expect.poll(() => Object.keys(saved())).toEqual(['intervalSeconds', 'notifications']);
+});
+
+test('the recorder refuses keys that other programs need', async () => {
+  await field('Global shortcut').click();
+  for (const [keys, shown] of [
+    ['Control+c', 'Ctrl+C'],
+    ['k', 'K'],
+  ]) {
+    await page.keyboard.press(keys);
+    await expect.poll(() => pageText(page)).toContain(`${shown} cannot be the global shortcut`);
+  }
+  expect(fileText()).toBe(BY_HAND);
+});
+
+test.each([
+  ['Ctrl+C', 'Ctrl+C'],
+  ['K', 'K'],
+  ['Strg+K', 'K'],
+])('the shortcut %s in the file is not registered, and the window says why', async (shortcut, keys) => {
+  write(`intervalSeconds: 7\nshortcut: ${shortcut}\n`);
+  await expect.poll(() => field('Poll every').inputValue()).toBe('7');
+  expect(
+    await fixture.app.electron.evaluate(({ globalShortcut }, given) => globalShortcut.isRegistered(given), keys),
+  ).toBe(false);
+  expect(await page.getByRole('alert').innerText()).toContain(shortcut);
+  await page.keyboard.press('Escape');
+  await page
+    .getByRole('status')
+    .getByText(/cannot be the global shortcut|is not a shortcut/)
+    .waitFor();
+});
+
+test('each added kubeconfig shows its contexts, or why it has none', async () => {
+  write(`kubeconfigs: [${fixture.standalone}, ~/missing, ${folderWith()}]\n`);
+  await expect
+    .poll(() => page.locator('.entry').allInnerTexts())
+    .toEqual([
+      expect.stringContaining('1 context'),
+      expect.stringMatching(/~\/missing.*no such file/s),
+      expect.stringContaining('no contexts'),
+    ]);
+  expect(await violations(page)).toEqual([]);
+});
+
+test('a double click on Remove removes one kubeconfig, and leaves the focus in the field', async () => {
+  const files = ['a', 'b', 'c', 'd'].map((name) => writeKubeconfig({ [`added-${name}`]: fixture.plane.access() }));
+  const remove = (index: number) => button(`Remove ${files[index]}`);
+  write(`kubeconfigs: [${files.join(', ')}]\n`);
+  await page.getByRole('option', { name: 'added-d' }).waitFor();
+  await doubleClick(remove(0), () => page.getByRole('option', { name: 'added-a' }).waitFor({ state: 'detached' }));
+  // Edits take turns, so this one ends after any that the second click began.
+  await fixture.app.call('editSettings', { edits: [] });
+  expect(saved().kubeconfigs).toEqual(files.slice(1));
+  expect(await focused(page)).toBe('More kubeconfigs');
+
+  await remove(2)
+    .or(remove(3))
+    .evaluateAll((both: HTMLElement[]) => both.forEach((each) => each.click()));
+  await expect.poll(() => saved().kubeconfigs).toEqual([files[1]]);
+});
+
+test('the footer shows that notifications are off, and turns them on', async () => {
+  await field('Notify me').click();
+  await expect.poll(() => page.locator('footer').innerText()).toContain('Notifications off');
+  await page.getByRole('button', { name: 'Notifications off' }).click();
+  await expect.poll(() => field('Notify me').getAttribute('aria-checked')).toBe('true');
 });
 
 test('launch at login, the test notification and diagnostics reach the system', async () => {
@@ -143,7 +208,7 @@ test('typing is saved for its own context when the user leaves by any way', asyn
     .toEqual({ prod: { namespaces: ['shop'], alias: 'Left by a click' }, staging: { alias: 'Left by a key' } });
 });
 
-test('a bad value is refused beside its field, and stays there to be mended', async () => {
+test('a bad value is refused beside its field, and stays there to be fixed', async () => {
   await enter('Poll every', 'soon');
   expect(await page.getByRole('alert').innerText()).toBe('Not saved: this must be a whole number from 1 to 3600');
   expect(await field('Poll every').inputValue()).toBe('soon');
@@ -155,6 +220,39 @@ test('a bad value is refused beside its field, and stays there to be mended', as
   await enter('Pods', 'shop: app in (web');
   expect(await page.getByRole('alert').innerText()).toContain('the selector in entry 1 is not a label selector');
   expect(fileText()).toBe(BY_HAND);
+});
+
+test('an error toast goes when its cause is corrected', async () => {
+  const toast = () => page.locator('footer').getByRole('status').innerText();
+  await field('Poll every').fill('soon');
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('all clusters');
+  await page.keyboard.press('Enter');
+  await expect.poll(toast).toContain('Poll every');
+  await page.keyboard.press('Control+,');
+  await enter('Poll every', '5');
+  await expect.poll(toast).toBe('');
+
+  write('intervalSeconds: [\n');
+  await expect.poll(() => field('Poll every').isDisabled()).toBe(true);
+  await goTo(page, 'prod');
+  await page.keyboard.press('Control+p');
+  await expect.poll(toast).toContain('Not saved');
+  write(BY_HAND);
+  await expect.poll(toast).toBe('');
+});
+
+test('a count in words is refused, and names that match no node are saved only on request', async () => {
+  await openSettingsOf('prod');
+  await enter('Control plane', '3 nodes');
+  await expect.poll(() => pageText(page)).toContain('For a count, enter only digits');
+  await enter('Control plane', 'drei');
+  await expect.poll(() => pageText(page)).toContain('no node named “drei”');
+  expect(await violations(page)).toEqual([]);
+  expect(fileText()).toBe(BY_HAND);
+  await button('Save anyway').click();
+  await expect.poll(() => saved().contexts?.prod.expect).toEqual({ controlPlane: ['drei'] });
+  expect(await focused(page)).toBe('Control plane');
 });
 
 test('edits by hand appear at once, except in the field that is being typed in', async () => {
@@ -176,18 +274,38 @@ test('an invalid file is shown with its line, and nothing can be saved over it',
   await expect.poll(() => field('Poll every').isEnabled()).toBe(true);
 });
 
-test('"expect what is there now" records names and sizes only if ticked, and they are then enforced', async () => {
+test('"expect what is there now" keeps what was typed by hand, unless told to replace it', async () => {
+  const expected = () => saved().contexts.prod.expect;
+  write('contexts: { prod: { expect: { controlPlane: [cp-1], apps: [mine], groups: { gpu: 1 } } } }\n');
+  await openSettingsOf('prod');
+  await expect.poll(() => page.getByRole('textbox', { name: 'System apps' }).inputValue()).toBe('mine');
+  await button('Record…').click();
+  await button('Expect these').click();
+  await expect
+    .poll(expected)
+    .toEqual({ controlPlane: ['cp-1'], apps: ['mine', 'etcd', 'kube-dns'], groups: { gpu: 1, workers: 2 } });
+
+  await button('Record…').click();
+  await page.getByRole('checkbox', { name: /replace.*cp-1.*mine.*gpu: 1/ }).check();
+  expect(await violations(page)).toEqual([]);
+  await button('Expect these').click();
+  await expect.poll(expected).toEqual({ controlPlane: 1, apps: ['etcd', 'kube-dns'], groups: { workers: 2 } });
+});
+
+test('"expect what is there now" records what it lists, remembers its ticks, and is then enforced', async () => {
   const expected = () => saved().contexts?.prod.expect;
   await openSettingsOf('prod');
   await button('Record…').click();
   await page.getByRole('dialog').getByText('etcd and kube-dns').waitFor();
   expect(await violations(page)).toEqual([]);
+  expect(await page.getByRole('dialog').innerText()).not.toContain('worker-1');
   await button('Expect these').click();
-  await expect.poll(expected).toEqual({ controlPlane: 1, apps: ['etcd', 'kube-dns'] });
+  await expect.poll(expected).toEqual({ controlPlane: 1, apps: ['etcd', 'kube-dns'], groups: { workers: 2 } });
 
   await button('Record…').click();
   await page.getByRole('checkbox', { name: 'Node names' }).check();
-  await page.getByRole('checkbox', { name: 'Group sizes' }).check();
+  await button('Cancel').click();
+  await button('Record…').click();
   await button('Expect these').click();
   await expect.poll(expected).toMatchObject({ nodes: ['cp-1', 'worker-1', 'worker-2'], groups: { workers: 2 } });
   await expect.poll(() => page.getByRole('textbox', { name: 'Node groups' }).inputValue()).toBe('workers: 2');
@@ -199,9 +317,31 @@ test('"expect what is there now" records names and sizes only if ticked, and the
     .toMatch(/Degraded.*worker-2/s);
 });
 
-test('closing the window saves what was being typed', async () => {
+const focusWindow = () =>
+  fixture.desktop.run('xdotool', 'search', '--onlyvisible', '--name', '^Masthead$', 'windowactivate', '--sync');
+
+async function closeWith(keys: string) {
+  await focusWindow();
+  await fixture.desktop.run('xdotool', 'key', keys);
+  await expect.poll(fixture.app.isWindowOpen).toBe(false);
+}
+
+test.each(['alt+F4', 'ctrl+w', 'ctrl+alt+k'])('closing the window with %s saves what was being typed', async (keys) => {
+  write('shortcut: Control+Alt+K\n');
+  await button('Remove the shortcut').waitFor();
   await field('Poll every').fill('12');
-  await fixture.desktop.run('xdotool', 'search', '--onlyvisible', '--name', '^Masthead$', 'windowactivate', '--sync');
-  await fixture.desktop.run('xdotool', 'key', 'alt+F4');
+  await closeWith(keys);
   await expect.poll(() => saved().intervalSeconds).toBe(12);
+});
+
+test('typing that cannot be saved is still in its field when the window opens again', async () => {
+  await field('More kubeconfigs').fill('~/half-typ');
+  await field('Confirm a problem for').fill('a while');
+  await closeWith('alt+F4');
+  await fixture.app.tray.click('Settings');
+  page = await fixture.app.window();
+  expect(await field('More kubeconfigs').inputValue()).toBe('~/half-typ');
+  expect(await field('Confirm a problem for').inputValue()).toBe('a while');
+  expect(await page.getByRole('alert').innerText()).toMatch(/not (been )?saved/i);
+  expect(fileText()).toBe(BY_HAND);
 });

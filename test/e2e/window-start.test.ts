@@ -7,7 +7,7 @@ import { launchApp, type App } from '../support/app.ts';
 import { startDesktop, until, type Desktop } from '../support/desktop.ts';
 import { folderWith } from '../support/files.ts';
 import { largeFleet } from '../support/large-fleet.ts';
-import { clusterRows, complaintsOf, goTo, overflowing, pageText, violations } from '../support/window-page.ts';
+import { clusterRows, pageErrors, goTo, overflowing, pageText, violations } from '../support/window-page.ts';
 
 const MOST_ELEMENTS = 2000;
 
@@ -15,23 +15,35 @@ let kubeconfig: string;
 let desktop: Desktop;
 let app: App;
 let page: Page;
-let complaints: string[];
+let errors: string[];
 
 const text = () => pageText(page);
 const highlighted = () => page.getByRole('option', { selected: true }).locator('bdi').getAttribute('title');
+
+// The inspector now and then loses the answer of an evaluation in the main process; sending twice does no harm.
+const send = (name: string, payload: unknown) =>
+  until(`the ${name} to be sent`, () =>
+    app.electron.evaluate(
+      ({ BrowserWindow }, words) => {
+        BrowserWindow.getAllWindows()[0].webContents.send(...words);
+        return true;
+      },
+      [EVENT_CHANNEL, name, payload],
+    ),
+  );
 
 beforeAll(async () => {
   kubeconfig = path.join(folderWith(), 'config');
   desktop = await startDesktop();
   app = await launchApp(desktop, { kubeconfig });
   page = await app.openWindow();
-  complaints = complaintsOf(page);
+  errors = pageErrors(page);
 });
 afterAll(async () => {
   await app.stop();
   await desktop.stop();
 });
-afterEach(() => expect(complaints).toEqual([]));
+afterEach(() => expect(errors).toEqual([]));
 
 test('with no kubeconfig, the window says where it looked', async () => {
   await expect.poll(text).toContain(`found none in: ${kubeconfig}`);
@@ -79,25 +91,51 @@ test('the demo is labelled, works from the keyboard, and has a way out', async (
   await page.getByText('No clusters yet').waitFor();
 });
 
+test('a filter does not carry into or out of the demo', async () => {
+  const demo = async (enabled: boolean) => {
+    await app.call('setDemo', { enabled });
+    await page.getByText(enabled ? 'Leave the demo' : 'No clusters yet').waitFor();
+  };
+  await demo(true);
+  await page.getByLabel('Filter clusters').fill('nothing like it');
+  await demo(false);
+  await demo(true);
+  expect(await page.getByLabel('Filter clusters').inputValue()).toBe('');
+  await demo(false);
+});
+
 test('a broken kubeconfig is named with its cause', async () => {
   writeFileSync(kubeconfig, 'contexts: [\n');
   await expect.poll(text).toMatch(/Your kubeconfig cannot be read.*config.*line \d/);
   expect(await violations(page)).toEqual([]);
 });
 
+test('the highlight stays with its cluster while rows move, and passes to no other when that goes', async () => {
+  const { overview } = largeFleet();
+  const [a, b, c] = overview.clusters;
+  const show = async (...clusters: (typeof a)[]) => {
+    await send('overview', { ...overview, clusters });
+    await expect.poll(() => clusterRows(page).first().locator('bdi').getAttribute('title')).toBe(clusters[0].label);
+  };
+  await show(a, b, c);
+  expect(await highlighted()).toBe(a.label);
+  await show(b, c, a);
+  expect(await highlighted()).toBe(a.label);
+  await show(c, b);
+  expect(await page.getByRole('option', { selected: true }).count()).toBe(0);
+  await page.keyboard.press('ArrowDown');
+  expect(await highlighted()).toBe(c.label);
+
+  await clusterRows(page).first().hover();
+  await page.mouse.down();
+  await show(b, c);
+  await page.mouse.up();
+  expect(await page.getByRole('heading', { level: 1 }).locator('bdi').getAttribute('title')).toBe(c.label);
+  await page.keyboard.press('Escape');
+});
+
 test('300 contexts, 5,000 nodes, 500 findings and 200-character names fit a narrow window', async () => {
   const { overview, detail } = largeFleet();
-  // The inspector now and then loses the answer of an evaluation in the main process; sending twice does no harm.
-  const send = (name: string, payload: unknown) =>
-    until(`the ${name} to be sent`, () =>
-      app.electron.evaluate(
-        ({ BrowserWindow }, words) => {
-          BrowserWindow.getAllWindows()[0].webContents.send(...words);
-          return true;
-        },
-        [EVENT_CHANNEL, name, payload],
-      ),
-    );
   async function fits() {
     expect(await overflowing(page)).toEqual([]);
     expect(await page.locator('*').count()).toBeLessThan(MOST_ELEMENTS);

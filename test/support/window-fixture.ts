@@ -17,6 +17,18 @@ touch "$0.ran"
 echo '{"apiVersion":"${API_VERSION}","kind":"ExecCredential","status":{"token":"admin-token"}}'
 `;
 
+export function nodeWarning(name: string, node: string, more: object) {
+  return {
+    apiVersion: 'v1',
+    kind: 'Event',
+    metadata: { name, namespace: 'default' },
+    involvedObject: { kind: 'Node', name: node },
+    type: 'Warning',
+    lastTimestamp: minutesAgo(3),
+    ...more,
+  };
+}
+
 export type WindowFixture = Awaited<ReturnType<typeof startWindowFixture>>;
 
 export async function startWindowFixture() {
@@ -29,17 +41,7 @@ export async function startWindowFixture() {
     worker,
     livePod('coredns', 'worker-1', { labels: { 'k8s-app': 'kube-dns' } }),
     livePod('etcd', 'cp-1', { labels: { component: 'etcd' } }),
-    {
-      apiVersion: 'v1',
-      kind: 'Event',
-      metadata: { name: 'eviction', namespace: 'default' },
-      involvedObject: { kind: 'Node', name: 'worker-2' },
-      type: 'Warning',
-      reason: 'EvictionThresholdMet',
-      message: HOSTILE,
-      count: 4,
-      lastTimestamp: minutesAgo(3),
-    },
+    nodeWarning('eviction', 'worker-2', { reason: 'EvictionThresholdMet', message: HOSTILE, count: 4 }),
   );
   await plane.setStatus(worker, { conditions: [READY, DISK_PRESSURE] });
   await plane.kubectl('create', 'clusterrole', 'pods', '--verb=get,list,watch', '--resource=pods');

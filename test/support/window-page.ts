@@ -1,6 +1,6 @@
 /** The app's window as its user meets it. */
 import axe from 'axe-core';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 
 export const THEMES = ['light', 'dark'] as const;
 
@@ -8,6 +8,22 @@ export const clusterRows = (page: Page) =>
   page.getByRole('listbox', { name: 'Clusters', exact: true }).getByRole('option');
 
 export const pageText = async (page: Page) => (await page.locator('body').textContent())!.replace(/\s+/g, ' ');
+
+/** The focused control's label, or its class if it has none. `BODY` if the focus has been dropped. */
+export const focused = (page: Page) =>
+  page.evaluate(() => {
+    const { ariaLabel, labels, className, tagName } = document.activeElement as HTMLInputElement;
+    return ariaLabel ?? labels?.[0]?.textContent ?? (className.split(' ')[0] || tagName);
+  });
+
+/** A double click at a person's pace: the page has answered the first click before the second comes. */
+export async function doubleClick(target: Locator, answered: () => Promise<unknown>) {
+  const { mouse } = target.page();
+  await target.click();
+  await answered();
+  await mouse.down({ clickCount: 2 });
+  await mouse.up({ clickCount: 2 });
+}
 
 /** Goes through the quick switcher, to a cluster or a command. */
 export async function goTo(page: Page, words: string) {
@@ -31,11 +47,11 @@ export async function violations(page: Page) {
 }
 
 /** Collects uncaught errors, and what the content security policy refuses. */
-export function complaintsOf(page: Page) {
-  const complaints: string[] = [];
-  page.on('pageerror', (error) => complaints.push(String(error.stack)));
-  page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
-  return complaints;
+export function pageErrors(page: Page) {
+  const errors: string[] = [];
+  page.on('pageerror', (error) => errors.push(String(error.stack)));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  return errors;
 }
 
 /** What makes the page scroll sideways, or sticks out of it. */

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { accelerator, fitsGlobally, keyCaps } from '../../../renderer/keyboard/accelerator.ts';
+import { accelerator, keyCaps } from '../../../renderer/keyboard/accelerator.ts';
 import { moved } from '../../../renderer/keyboard/cursor.ts';
 import { SHORTCUTS } from '../../../renderer/keyboard/shortcuts.ts';
+import { globalShortcutProblem } from '../../../shared/global-shortcut.ts';
 
 const press = (key, code, held = {}) => ({
   key,
@@ -29,12 +30,33 @@ test.each([
   expect(accelerator(event, mac)).toBe(keys);
 });
 
-test('a global shortcut may not take a key that people type', () => {
-  expect(['M', 'Shift+M', 'Space', 'Alt+M', 'CommandOrControl+Shift+M', 'F9'].filter(fitsGlobally)).toEqual([
-    'Alt+M',
-    'CommandOrControl+Shift+M',
-    'F9',
-  ]);
+const WINDOW_KEYS = Object.values(SHORTCUTS).map(({ keys }) => keys);
+
+test.each([false, true])('a global shortcut may not take keys that other programs need (macOS: %s)', (mac) => {
+  const typing = ['K', 'k', 'Shift+M', 'AltGr+Q', 'Space', 'Plus', 'num1', 'Enter'];
+  const editing = [
+    'Ctrl+C',
+    'control + c',
+    'C+Ctrl',
+    'CmdOrCtrl+V',
+    'Ctrl+Shift+V',
+    'Ctrl+Shift+Left',
+    'Alt+Tab',
+    'Alt+F4',
+  ];
+  for (const keys of [...typing, ...editing, ...WINDOW_KEYS])
+    expect(globalShortcutProblem(keys, mac), keys).toMatch(/would stop working in every other program/);
+  for (const keys of ['CommandOrControl+Shift+K', 'Control+Alt+C', 'Alt+Space', 'F9', 'Ctrl+F12', 'Super+Alt+Up'])
+    expect(globalShortcutProblem(keys, mac), keys).toBeUndefined();
+});
+
+test('Option and Command with a letter are taken on macOS, while Alt and Super are free elsewhere', () => {
+  const allowed = (mac) => ['Alt+M', 'Super+M'].filter((keys) => !globalShortcutProblem(keys, mac));
+  expect([allowed(false), allowed(true)]).toEqual([['Alt+M', 'Super+M'], []]);
+});
+
+test.each(['Strg+K', 'Win+K', 'Ctrl+K+L', 'Ctrl+Shift', 'Ctrl+'])('%s is not a shortcut', (keys) => {
+  expect(globalShortcutProblem(keys, false)).toMatch(/is not a shortcut/);
 });
 
 test('keys are shown as each keyboard prints them', () => {
@@ -43,8 +65,7 @@ test('keys are shown as each keyboard prints them', () => {
 });
 
 test('no two shortcuts share keys', () => {
-  const keys = Object.values(SHORTCUTS).map((shortcut) => shortcut.keys);
-  expect([...new Set(keys)]).toEqual(keys);
+  expect([...new Set(WINDOW_KEYS)]).toEqual(WINDOW_KEYS);
 });
 
 test('the cursor stops at the ends of a list', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkSections } from '../../../renderer/cluster/check-order.ts';
+import { checkSections, mergedByReason } from '../../../renderer/cluster/check-order.ts';
 import {
   cellsPath,
   gridFor,
@@ -12,6 +12,8 @@ import {
 } from '../../../renderer/cluster/node-layout.ts';
 import { signInGroups } from '../../../shared/sign-ins.ts';
 import { matchingClusters } from '../../../renderer/search.ts';
+import { findingSubject } from '../../../renderer/vocabulary.ts';
+import { findingId } from '../../../shared/health.ts';
 
 const cluster = (label, more = {}) => ({
   label,
@@ -20,6 +22,9 @@ const cluster = (label, more = {}) => ({
   summary: '',
   connection: { state: 'connected' },
   settings: {},
+  snoozes: [],
+  failing: [],
+  affected: [],
   ...more,
 });
 const node = (name, more = {}) => ({ name, role: 'worker', group: '', zone: '', state: 'ready', ready: true, ...more });
@@ -36,6 +41,38 @@ test('the filter puts the exact name first, then other names, then causes', () =
   expect(found('ready shop')).toEqual(['shop']);
   expect(found('.*')).toEqual([]);
   expect(found('')).toEqual(['shop', 'prod-2', 'dev', 'Prod']);
+});
+
+test.each([
+  ['pinned', { settings: { pinned: true } }],
+  ['quiet', { settings: { quiet: true } }],
+  ['current', { current: true }],
+  ['partial', { partial: true }],
+  ['snoozed', { snoozes: [{}] }],
+  ['not ready', { nodes: { ready: 2, total: 3 } }],
+  ['worker-7', { affected: ['worker-6', 'worker-7'] }],
+  ['certificates', { failing: [{ title: 'Certificates' }] }],
+  ['not monitored', { status: 'unknown', connection: { state: 'paused' } }],
+])('the filter finds "%s"', (query, more) => {
+  const fleet = [cluster('a', { nodes: { ready: 3, total: 3 } }), cluster('b', more)];
+  expect(matchingClusters(fleet, query).map(({ label }) => label)).toEqual(['b']);
+});
+
+test('checks that are unknown for one reason share a row, unless they have findings to show', () => {
+  const check = (title, summary, findings = []) => ({ title, summary, findings });
+  const checks = [check('A', 'down'), check('B', 'forbidden'), check('C', 'down'), check('D', 'down', [{}])];
+  expect(mergedByReason(checks)).toEqual([{ ...check('2 checks', 'down'), members: ['A', 'C'] }, checks[1], checks[3]]);
+});
+
+test('a snoozed finding is named from its id', () => {
+  expect(findingSubject(findingId({ kind: 'Node', name: 'fd00::1' }, 'expected'))).toEqual({
+    kind: 'Node',
+    name: 'fd00::1',
+  });
+  expect(findingSubject(findingId({ kind: 'Pod', namespace: 'shop', name: 'db' }))).toEqual({
+    kind: 'Pod',
+    name: 'shop/db',
+  });
 });
 
 test('a sign-in group shows every command that its button runs, once', () => {
@@ -57,7 +94,7 @@ test('checks are sectioned, with the worst failure on top', () => {
   });
 });
 
-test('nodes sort as people count, and troubled groups come first', () => {
+test('nodes sort as people count, and groups with a broken node come first', () => {
   const nodes = [
     node('n-10', { group: 'a' }),
     node('n-9', { group: 'a' }),

@@ -1,26 +1,26 @@
 <script lang="ts">
   import Dialog from '../parts/dialog.svelte';
-  import { session, type Question } from '../session.svelte.ts';
+  import { session, type Confirmation } from '../session.svelte.ts';
 
-  const { question }: { question: Question } = $props();
+  const { confirmation }: { confirmation: Confirmation } = $props();
 
   function close(): void {
     session.overlay = undefined;
   }
 
   function agree(): void {
-    question.proceed();
+    confirmation.proceed();
     close();
   }
 </script>
 
-<Dialog label={question.title} width={400} onclose={close}>
+<Dialog label={confirmation.title} width={400} onclose={close}>
   <div class="body">
-    <h2>{question.title}</h2>
-    <p class="soft prose">{question.text}</p>
+    <h2>{confirmation.title}</h2>
+    <p class="soft prose">{confirmation.text}</p>
     <div class="line">
       <button class="button" onclick={close}>Cancel</button>
-      <button class="button primary" onclick={agree}>{question.verb}</button>
+      <button class="button primary" onclick={agree}>{confirmation.verb}</button>
     </div>
   </div>
 </Dialog>
