@@ -10,24 +10,23 @@
   import { accelerator } from './keyboard/accelerator.ts';
   import { SHORTCUTS } from './keyboard/shortcuts.ts';
   import Empty from './parts/empty.svelte';
-  import { session } from './session.svelte.ts';
+  import { ui } from './ui-state.svelte.ts';
   import SettingsView from './settings/settings-view.svelte';
 
-  const { route, overlay } = $derived(session);
+  const { route, overlay } = $derived(ui);
 
   function escape(): void {
-    if (route.view !== 'fleet') session.back();
+    if (route.view !== 'fleet') ui.back();
     // Elsewhere the window is a popover, which Escape dismisses.
-    else if (session.preferences.platform !== 'linux') closeWindow();
+    else if (ui.preferences.platform !== 'linux') closeWindow();
   }
 
   function actionFor(event: KeyboardEvent): (() => void) | undefined {
     if (event.key === 'Escape') return escape;
-    const keys = accelerator(event, session.mac);
+    const keys = accelerator(event, ui.mac);
     if (keys === undefined || event.repeat) return undefined;
     if (keys === SHORTCUTS.filter.keys) return () => document.querySelector<HTMLElement>('[data-filter]')?.focus();
-    const ofCluster =
-      session.selectedCluster && route.view !== 'settings' ? clusterCommands(session.selectedCluster) : [];
+    const ofCluster = ui.selectedCluster && route.view !== 'settings' ? clusterCommands(ui.selectedCluster) : [];
     return [OPEN_SWITCHER, ...ofCluster, ...appCommands()].find((command) => command.keys === keys)?.run;
   }
 
@@ -58,7 +57,7 @@
         <button
           class="button"
           onclick={() => {
-            session.go({ view: 'fleet' });
+            ui.go({ view: 'fleet' });
             reset();
           }}
         >

@@ -5,7 +5,7 @@ import type { Snooze, SnoozeTarget } from '../shared/snooze.ts';
 import { clipped, plainLine } from '../shared/wording.ts';
 import { SHORTCUTS, type Shortcut } from './keyboard/shortcuts.ts';
 import type { IconName } from './parts/icons.ts';
-import { session, TABS, type Tab } from './session.svelte.ts';
+import { ui, TABS, type Tab } from './ui-state.svelte.ts';
 import { SNOOZE_LENGTHS } from './vocabulary.ts';
 
 export interface Command {
@@ -26,12 +26,12 @@ function withShortcut(
 
 /** Every way of pointing kubectl at a cluster comes through here, so that production is always asked about. */
 function switchTo(context: string, call: (done: string) => void): void {
-  const cluster = session.cluster(context);
+  const cluster = ui.cluster(context);
   const label = clipped(plainLine(cluster?.label ?? context), 200);
-  const proceed = (): void => call(`${session.overview.demo ? 'The demo' : 'kubectl'} now uses ${label}`);
+  const proceed = (): void => call(`${ui.overview.demo ? 'The demo' : 'kubectl'} now uses ${label}`);
   const text = `kubectl will use ${label} in every open terminal.`;
   if (cluster?.settings.production)
-    session.confirm({ title: 'Switch to a production cluster?', text, verb: 'Switch context', proceed });
+    ui.confirm({ title: 'Switch to a production cluster?', text, verb: 'Switch context', proceed });
   else proceed();
 }
 
@@ -39,39 +39,32 @@ function switchTo(context: string, call: (done: string) => void): void {
 export function useCommand({ context, current, exportLine }: ClusterSummary): Command | undefined {
   if (exportLine !== undefined) {
     const done = 'Copied. Paste it in a terminal to use this context there.';
-    return withShortcut(
-      'use',
-      'terminal',
-      () => session.act('copyText', { text: exportLine }, done),
-      'Copy export line',
-    );
+    return withShortcut('use', 'terminal', () => ui.act('copyText', { text: exportLine }, done), 'Copy export line');
   }
   if (current) return undefined;
-  return withShortcut('use', 'terminal', () =>
-    switchTo(context, (done) => session.act('useContext', { context }, done)),
-  );
+  return withShortcut('use', 'terminal', () => switchTo(context, (done) => ui.act('useContext', { context }, done)));
 }
 
 export function undoCommand(from: string): Command {
-  return withShortcut('undo', 'undo', () => switchTo(from, (done) => session.act('undoSwitch', undefined, done)));
+  return withShortcut('undo', 'undo', () => switchTo(from, (done) => ui.act('undoSwitch', undefined, done)));
 }
 
 export function recheckCommand({ context }: ClusterSummary): Command {
-  return withShortcut('recheck', 'refresh', () => session.act('recheck', { context }, 'Checking again'));
+  return withShortcut('recheck', 'refresh', () => ui.act('recheck', { context }, 'Checking again'));
 }
 
 export function reportCommand({ context }: ClusterSummary): Command {
-  return withShortcut('report', 'copy', () => session.act('copyReport', { context }, 'Report copied as Markdown'));
+  return withShortcut('report', 'copy', () => ui.act('copyReport', { context }, 'Report copied as Markdown'));
 }
 
 export function snoozeCommands(target: SnoozeTarget, snoozes: readonly Snooze[]): Command[] {
   if (snoozes.some(({ finding }) => finding === target.finding)) {
-    return [{ title: 'End snooze', icon: 'bell', run: () => session.act('unsnooze', target) }];
+    return [{ title: 'End snooze', icon: 'bell', run: () => ui.act('unsnooze', target) }];
   }
   return SNOOZE_LENGTHS.map(([length, words]) => ({
     title: `Snooze ${words}`,
     icon: 'moon',
-    run: () => session.act('snooze', { ...target, length }),
+    run: () => ui.act('snooze', { ...target, length }),
   }));
 }
 
@@ -80,7 +73,7 @@ export function monitorCommand({ context, settings }: ClusterSummary): Command {
   return {
     title: off ? 'Start monitoring' : 'Stop monitoring',
     icon: off ? 'play' : 'pause',
-    run: () => session.act('setMonitored', { context, monitored: off }),
+    run: () => ui.act('setMonitored', { context, monitored: off }),
   };
 }
 
@@ -89,17 +82,17 @@ export function moreCommands(cluster: ClusterSummary): Command[] {
   const edits = [{ path: ['contexts', context, 'pinned'], value: !settings.pinned }];
   return [
     ...snoozeCommands({ context }, snoozes),
-    withShortcut('pin', 'pin', () => session.act('editSettings', { edits }), settings.pinned ? 'Unpin' : 'Pin'),
+    withShortcut('pin', 'pin', () => ui.act('editSettings', { edits }), settings.pinned ? 'Unpin' : 'Pin'),
     monitorCommand(cluster),
-    withShortcut('configure', 'settings', () => session.go({ view: 'settings', context })),
+    withShortcut('configure', 'settings', () => ui.go({ view: 'settings', context })),
   ];
 }
 
 const TAB_ICONS: Record<Tab, IconName> = { checks: 'check', nodes: 'list', timeline: 'clock' };
 
 export async function showTab(context: string, tab: Tab): Promise<void> {
-  session.go({ view: 'cluster', context });
-  session.tab = tab;
+  ui.go({ view: 'cluster', context });
+  ui.tab = tab;
   await tick();
   document.getElementById(`tab-${tab}`)?.focus();
 }
@@ -110,31 +103,31 @@ export function clusterCommands(cluster: ClusterSummary): Command[] {
   return [...(use ? [use] : []), recheckCommand(cluster), reportCommand(cluster), ...tabs, ...moreCommands(cluster)];
 }
 
-export const OPEN_SWITCHER = withShortcut('switcher', 'search', () => (session.overlay = { kind: 'switcher' }));
-export const OPEN_SHORTCUTS = withShortcut('help', 'keyboard', () => (session.overlay = { kind: 'shortcuts' }));
-export const OPEN_SETTINGS = withShortcut('settings', 'settings', () => session.go({ view: 'settings' }));
-export const GO_BACK = withShortcut('back', 'back', () => session.back(), 'Back');
-export const RECHECK_ALL = withShortcut('recheckAll', 'refresh', () => session.act('recheck', {}, 'Checking again'));
+export const OPEN_SWITCHER = withShortcut('switcher', 'search', () => (ui.overlay = { kind: 'switcher' }));
+export const OPEN_SHORTCUTS = withShortcut('help', 'keyboard', () => (ui.overlay = { kind: 'shortcuts' }));
+export const OPEN_SETTINGS = withShortcut('settings', 'settings', () => ui.go({ view: 'settings' }));
+export const GO_BACK = withShortcut('back', 'back', () => ui.back(), 'Back');
+export const RECHECK_ALL = withShortcut('recheckAll', 'refresh', () => ui.act('recheck', {}, 'Checking again'));
 export const COPY_DIAGNOSTICS: Command = {
   title: 'Copy diagnostics',
   icon: 'copy',
-  run: () => session.act('copyDiagnostics', undefined, 'Diagnostics copied'),
+  run: () => ui.act('copyDiagnostics', undefined, 'Diagnostics copied'),
 };
 
 export function closeWindow(): void {
-  session.act('closeWindow', undefined);
+  ui.act('closeWindow', undefined);
 }
 
 export function appCommands(): Command[] {
-  const { notificationsPaused: paused, demo, switched } = session.overview;
+  const { notificationsPaused: paused, demo, switched } = ui.overview;
   return [
     ...(switched ? [undoCommand(switched.from)] : []),
-    { title: 'All clusters', icon: 'list', run: () => session.go({ view: 'fleet' }) },
+    { title: 'All clusters', icon: 'list', run: () => ui.go({ view: 'fleet' }) },
     RECHECK_ALL,
     {
       title: paused ? 'Resume notifications' : 'Pause notifications',
       icon: paused ? 'bell' : 'quiet',
-      run: () => session.act('pauseNotifications', { paused: !paused }),
+      run: () => ui.act('pauseNotifications', { paused: !paused }),
     },
     OPEN_SETTINGS,
     OPEN_SHORTCUTS,
@@ -145,11 +138,11 @@ export function appCommands(): Command[] {
     },
     COPY_DIAGNOSTICS,
     withShortcut('close', 'close', closeWindow),
-    { title: 'Quit Masthead', icon: 'power', run: () => session.act('quit', undefined) },
+    { title: 'Quit Masthead', icon: 'power', run: () => ui.act('quit', undefined) },
   ];
 }
 
 export function setDemo(enabled: boolean): void {
-  session.go({ view: 'fleet' });
-  session.act('setDemo', { enabled });
+  ui.go({ view: 'fleet' });
+  ui.act('setDemo', { enabled });
 }

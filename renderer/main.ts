@@ -4,9 +4,9 @@ import { mount } from 'svelte';
 import App from './app.svelte';
 import { ignoreRepeats } from './frame/repeat-guard.ts';
 import { keepFocus } from './keyboard/focus-fallback.ts';
-import { session } from './session.svelte.ts';
+import { ui } from './ui-state.svelte.ts';
 
 ignoreRepeats();
 keepFocus();
-await session.start();
+await ui.start();
 mount(App, { target: document.body });

@@ -4,7 +4,7 @@
   import type { ClusterSummary } from '../../shared/window.ts';
   import { plainLine } from '../../shared/wording.ts';
   import Icon from '../parts/icon.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { findingSubject, snoozeWords } from '../vocabulary.ts';
 
   const { cluster, checks }: { cluster: ClusterSummary; checks: CheckResult[] } = $props();
@@ -23,11 +23,11 @@
       <li class="line">
         <span class="line faint"><Icon name="moon" /></span>
         <span class="grow prose"><span class="faint">{kind}</span> {name}</span>
-        <span class="small faint">{snoozeWords(snooze, session.now)}</span>
+        <span class="small faint">{snoozeWords(snooze, ui.now)}</span>
         <button
           class="button short"
           aria-label="End snooze of {kind} {name}"
-          onclick={() => session.act('unsnooze', { context: cluster.context, finding: snooze.finding })}
+          onclick={() => ui.act('unsnooze', { context: cluster.context, finding: snooze.finding })}
         >
           End snooze
         </button>

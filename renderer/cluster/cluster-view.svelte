@@ -11,7 +11,7 @@
   import Icon from '../parts/icon.svelte';
   import Menu from '../parts/menu.svelte';
   import Name from '../parts/name.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { ago } from '../vocabulary.ts';
   import Checks from './checks.svelte';
   import ClearedSnoozes from './cleared-snoozes.svelte';
@@ -27,8 +27,8 @@
   let detail: ClusterDetail | undefined = $state.raw();
   let scroller: HTMLElement | undefined = $state();
 
-  const cluster = $derived(session.cluster(context));
-  const { tab } = $derived(session);
+  const cluster = $derived(ui.cluster(context));
+  const { tab } = $derived(ui);
   const listed = $derived(cluster !== undefined);
   const arrived = $derived(detail !== undefined);
   const disconnected = $derived(cluster?.connection.state !== 'connected');
@@ -41,7 +41,7 @@
 
   $effect(() => {
     if (!listed) return;
-    bridge.call('show', { context }).then(take, (error: unknown) => session.fail(error));
+    bridge.call('show', { context }).then(take, (error: unknown) => ui.fail(error));
     return () => void bridge.call('show', {});
   });
 
@@ -50,7 +50,7 @@
   $effect(() => {
     const { check } = route;
     if (!check || !arrived) return;
-    session.tab = 'checks';
+    ui.tab = 'checks';
     void tick().then(() => {
       const section = document.getElementById(`check-${check}`);
       section?.scrollIntoView({ block: 'nearest' });
@@ -96,7 +96,7 @@
             <p class="line card old soft">
               <Icon name="clock" />
               <span>
-                <strong>Last seen {ago(checksAsOf, session.now)}.</strong> Anything below may have changed since.
+                <strong>Last seen {ago(checksAsOf, ui.now)}.</strong> Anything below may have changed since.
               </span>
             </p>
           {/if}
@@ -137,7 +137,7 @@
         {/if}
       </div>
     </div>
-  {:else if session.overview.loaded}
+  {:else if ui.overview.loaded}
     <Empty title="This context is gone" symbol={{ icon: 'file' }}>
       <p>It is no longer in your kubeconfig.</p>
       <button class="button" onclick={GO_BACK.run} data-focus-fallback>Show all clusters</button>

@@ -9,7 +9,7 @@
   import Icon from '../parts/icon.svelte';
   import Mark from '../parts/mark.svelte';
   import Menu from '../parts/menu.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { ago, calendarDay, clockTime, snoozeWords } from '../vocabulary.ts';
   import WarningEvents from './warning-events.svelte';
 
@@ -35,14 +35,14 @@
       <strong>{plainLine(finding.namespace ? `${finding.namespace}/${finding.name}` : finding.name)}</strong>
       <span class="small faint reason">{plainLine(finding.reason)}</span>
     </span>
-    {#if snooze}<span class="tag"><Icon name="moon" size={11} />{snoozeWords(snooze, session.now)}</span>{/if}
+    {#if snooze}<span class="tag"><Icon name="moon" size={11} />{snoozeWords(snooze, ui.now)}</span>{/if}
     {#if !Number.isNaN(lastSeen)}
       <time class="tag" datetime={finding.lastSeen} title="Masthead cannot read this now, so it may have changed">
-        <Icon name="clock" size={11} />last seen {ago(lastSeen, session.now)}
+        <Icon name="clock" size={11} />last seen {ago(lastSeen, ui.now)}
       </time>
     {:else if !Number.isNaN(since)}
       <time class="number faint" datetime={finding.since} title="Since {calendarDay(since)}, {clockTime(since)}">
-        for {duration(session.now - since)}
+        for {duration(ui.now - since)}
       </time>
     {/if}
     <span class="edge faint"><Icon name={open ? 'down' : 'forward'} size={14} /></span>

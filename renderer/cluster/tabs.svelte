@@ -1,11 +1,11 @@
 <script lang="ts">
   import { showTab } from '../commands.ts';
-  import { session, TABS, type Tab } from '../session.svelte.ts';
+  import { ui, TABS, type Tab } from '../ui-state.svelte.ts';
 
   const TITLES: Record<Tab, string> = { checks: 'Checks', nodes: 'Nodes', timeline: 'Timeline' };
 
   const { context, counts }: { context: string; counts: Record<Tab, string> } = $props();
-  const { tab } = $derived(session);
+  const { tab } = $derived(ui);
 
   function arrows(event: KeyboardEvent): void {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -24,7 +24,7 @@
       aria-selected={name === tab}
       aria-controls="panel"
       tabindex={name === tab ? 0 : -1}
-      onclick={() => (session.tab = name)}
+      onclick={() => (ui.tab = name)}
       onkeydown={arrows}
     >
       {TITLES[name]}

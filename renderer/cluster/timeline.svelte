@@ -5,7 +5,7 @@
   import Capped from '../parts/capped.svelte';
   import Mark from '../parts/mark.svelte';
   import Strip from '../parts/strip.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { calendarDay, clockTime, STATE_WORDS } from '../vocabulary.ts';
   import { GAP_WORDS, timelineRows } from './timeline-rows.ts';
 
@@ -22,7 +22,7 @@
     <Strip spans={strip} bars={Math.max(1, Math.floor((width + 1) / PITCH))} pitch={PITCH} height={32} />
   </div>
   <div class="axis number faint" aria-hidden="true">
-    {#each [1, 0.75, 0.5, 0.25] as share (share)}<span>{clockTime(session.now - share * DAY)}</span>{/each}
+    {#each [1, 0.75, 0.5, 0.25] as share (share)}<span>{clockTime(ui.now - share * DAY)}</span>{/each}
     <span>Now</span>
   </div>
 </div>
@@ -32,7 +32,7 @@
     {#each rows as row, index (index)}
       {const ongoing = $derived(index === 0)}
       {#if dayOf(row) !== dayOf(rows[index - 1])}
-        <h2 class="heading">{dayOf(row) === calendarDay(session.now) ? 'Today' : dayOf(row)}</h2>
+        <h2 class="heading">{dayOf(row) === calendarDay(ui.now) ? 'Today' : dayOf(row)}</h2>
       {/if}
       <div class="entry">
         <time class="number faint" datetime={new Date(row.from).toISOString()}>{clockTime(row.from)}</time>
@@ -58,7 +58,7 @@
           </div>
         {/if}
         <span class="number faint">
-          {ongoing ? `${duration(Math.max(row.to, session.now) - row.from)} so far` : duration(row.to - row.from)}
+          {ongoing ? `${duration(Math.max(row.to, ui.now) - row.from)} so far` : duration(row.to - row.from)}
         </span>
       </div>
     {/each}

@@ -7,13 +7,13 @@
   import CommandLine from '../parts/command-line.svelte';
   import Icon from '../parts/icon.svelte';
   import Mark from '../parts/mark.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { ageNote, latencyWords, markOf, PARTIAL_HINT, snoozeWords, STATE_WORDS } from '../vocabulary.ts';
 
   const { cluster }: { cluster: ClusterSummary } = $props();
   const { context, connection, nodes, version, latencyMs, exportLine } = $derived(cluster);
   const mark = $derived(markOf(cluster));
-  const age = $derived(ageNote(cluster, session.preferences.settings.intervalSeconds, session.now));
+  const age = $derived(ageNote(cluster, ui.preferences.settings.intervalSeconds, ui.now));
   const snooze = $derived(cluster.snoozes.find(({ finding }) => finding === undefined));
   const facts = $derived(
     [
@@ -34,8 +34,8 @@
       {#if cluster.partial && cluster.status !== 'unknown'}<span class="tag" title={PARTIAL_HINT}> partial </span>{/if}
       {#if age}<span class="tag">{age}</span>{/if}
       {#if snooze}
-        <span class="tag"><Icon name="moon" size={11} />{snoozeWords(snooze, session.now)}</span>
-        <button class="button plain short" onclick={() => session.act('unsnooze', { context })}>End snooze</button>
+        <span class="tag"><Icon name="moon" size={11} />{snoozeWords(snooze, ui.now)}</span>
+        <button class="button plain short" onclick={() => ui.act('unsnooze', { context })}>End snooze</button>
       {/if}
     </div>
     <p class="prose">{plainLine((cluster.status === 'unknown' && connection.message) || cluster.summary)}</p>
@@ -46,7 +46,7 @@
       {const { command, group } = $derived(connection.signIn)}
       <div class="action">
         <CommandLine text={command} />
-        <button class="button primary" onclick={() => session.act('connect', { group }, 'Connecting')}>Connect</button>
+        <button class="button primary" onclick={() => ui.act('connect', { group }, 'Connecting')}>Connect</button>
       </div>
     {:else if connection.state === 'paused'}
       <div class="action"><CommandButton command={monitorCommand(cluster)} /></div>

@@ -3,7 +3,7 @@
   import type { WarningEvent } from '../../shared/fleet.ts';
   import { grouped, messageOf, plainLine } from '../../shared/wording.ts';
   import { bridge } from '../bridge.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { ago } from '../vocabulary.ts';
   import { keepRefreshing } from './refresh.ts';
 
@@ -36,7 +36,7 @@
         <li>
           <span class="prose grow soft"><strong>{plainLine(reason)}</strong> {plainLine(message)}</span>
           <span class="number faint">
-            {[count > 1 && `${grouped(count)}×`, lastSeen && ago(Date.parse(lastSeen), session.now)]
+            {[count > 1 && `${grouped(count)}×`, lastSeen && ago(Date.parse(lastSeen), ui.now)]
               .filter(Boolean)
               .join(' · ')}
           </span>

@@ -5,14 +5,14 @@
   import Mark from '../parts/mark.svelte';
   import Name from '../parts/name.svelte';
   import Strip from '../parts/strip.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { ageNote, latencyWords, markOf, PARTIAL_HINT, shortVersion } from '../vocabulary.ts';
 
   const { cluster }: { cluster: ClusterSummary } = $props();
   const { nodes, version, latencyMs, status } = $derived(cluster);
   const measured = $derived(nodes !== undefined || (status !== 'unknown' && latencyMs !== undefined));
   const cause = $derived(plainLine(cluster.summary));
-  const age = $derived(ageNote(cluster, session.preferences.settings.intervalSeconds, session.now));
+  const age = $derived(ageNote(cluster, ui.preferences.settings.intervalSeconds, ui.now));
 </script>
 
 <div class="fleet-columns">

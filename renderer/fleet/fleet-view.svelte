@@ -15,7 +15,7 @@
   import Notice from '../parts/notice.svelte';
   import SearchField from '../parts/search-field.svelte';
   import { matchingClusters } from '../search.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import type { MarkState } from '../vocabulary.ts';
   import { columnWidths } from './column-widths.ts';
   import FleetRow from './fleet-row.svelte';
@@ -26,8 +26,8 @@
   const FOLD = { context: '' } as const;
   type Row = ClusterSummary | typeof FOLD;
 
-  const { fleet } = session;
-  const { loaded, clusters, kubeconfig, icon, summary } = $derived(session.overview);
+  const { fleet } = ui;
+  const { loaded, clusters, kubeconfig, icon, summary } = $derived(ui.overview);
   const unused = $derived(clusters.filter((cluster) => cluster.unused));
   const rows: readonly Row[] = $derived.by(() => {
     if (fleet.filter.trim()) return matchingClusters(clusters, fleet.filter);
@@ -48,7 +48,7 @@
   });
   $effect(() => {
     const row = rows[active];
-    session.highlighted = row && 'label' in row ? row : undefined;
+    ui.highlighted = row && 'label' in row ? row : undefined;
   });
   $effect(() => field?.focus());
   onMount(() => {
@@ -65,12 +65,12 @@
   function choose(row: Row): void {
     fleet.chosen = row.context;
     if (row === FOLD) fleet.unfolded = !fleet.unfolded;
-    else session.go({ view: 'cluster', context: row.context });
+    else ui.go({ view: 'cluster', context: row.context });
   }
 
   /** Typing and the arrow keys work wherever the focus is. */
   function onkeydown(event: KeyboardEvent): void {
-    if (session.overlay || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
+    if (ui.overlay || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
     const arrow = /^Arrow(Up|Down)$/.test(event.key);
     if (arrow || /^\S$/u.test(event.key)) field?.focus();
     if (arrow) list?.handleKey(event);

@@ -3,7 +3,7 @@
   import { clipped, counted, plainLine } from '../../shared/wording.ts';
   import Capped from '../parts/capped.svelte';
   import Notice from '../parts/notice.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
 
   const { signIn }: { signIn: SignInGroup } = $props();
   const { group, need, labels, commands, failure } = $derived(signIn);
@@ -25,7 +25,7 @@
   </div>
   {#if failure}<p class="small soft">{plainLine(failure)}</p>{/if}
   {#snippet actions()}
-    <button class="button short" onclick={() => session.act('connect', { group }, 'Connecting')}>Connect</button>
+    <button class="button short" onclick={() => ui.act('connect', { group }, 'Connecting')}>Connect</button>
   {/snippet}
 </Notice>
 

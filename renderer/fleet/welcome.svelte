@@ -3,10 +3,10 @@
   import { setDemo } from '../commands.ts';
   import Empty from '../parts/empty.svelte';
   import Icon from '../parts/icon.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { pickKubeconfig } from '../settings/kubeconfig-list.ts';
 
-  const { searched, problems } = $derived(session.overview.kubeconfig);
+  const { searched, problems } = $derived(ui.overview.kubeconfig);
   const broken = $derived(problems.length > 0);
 </script>
 
@@ -28,7 +28,7 @@
     {/each}
   </ul>
   <div class="line">
-    <button class="button" onclick={() => pickKubeconfig(false).catch((error: unknown) => session.fail(error))}>
+    <button class="button" onclick={() => pickKubeconfig(false).catch((error: unknown) => ui.fail(error))}>
       Add a kubeconfig…
     </button>
     <button class={['button', !broken && 'primary']} onclick={() => setDemo(true)}>Try the demo fleet</button>

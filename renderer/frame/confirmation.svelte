@@ -1,11 +1,11 @@
 <script lang="ts">
   import Dialog from '../parts/dialog.svelte';
-  import { session, type Confirmation } from '../session.svelte.ts';
+  import { ui, type Confirmation } from '../ui-state.svelte.ts';
 
   const { confirmation }: { confirmation: Confirmation } = $props();
 
   function close(): void {
-    session.overlay = undefined;
+    ui.overlay = undefined;
   }
 
   function agree(): void {

@@ -8,22 +8,22 @@
   import Keys from '../parts/keys.svelte';
   import Name from '../parts/name.svelte';
   import ProductionTag from '../parts/production-tag.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
 
   const TOAST_TIME = 3 * SECOND;
 
-  const { demo, notificationsPaused, clusters, switched } = $derived(session.overview);
+  const { demo, notificationsPaused, clusters, switched } = $derived(ui.overview);
   const current = $derived(clusters.find((cluster) => cluster.current));
-  const { toast } = $derived(session);
+  const { toast } = $derived(ui);
 
   function turnOnNotifications(): void {
-    session.act('editSettings', { edits: [{ path: ['notifications', 'enabled'], value: true }] });
+    ui.act('editSettings', { edits: [{ path: ['notifications', 'enabled'], value: true }] });
   }
 
   // An error stays until it is dismissed or out of date.
   $effect(() => {
     if (!toast || toast.failed) return;
-    const timer = setTimeout(() => (session.toast = undefined), TOAST_TIME);
+    const timer = setTimeout(() => (ui.toast = undefined), TOAST_TIME);
     return () => clearTimeout(timer);
   });
 </script>
@@ -40,19 +40,19 @@
   {#if switched}
     <button
       class="button short"
-      title="Switch back to {plainLine(session.cluster(switched.from)?.label ?? switched.from)}"
+      title="Switch back to {plainLine(ui.cluster(switched.from)?.label ?? switched.from)}"
       onclick={undoCommand(switched.from).run}
     >
       <Icon name="undo" size={12} /> Undo switch
     </button>
   {/if}
   <span class="grow"></span>
-  {#if !session.preferences.settings.notifications.enabled}
+  {#if !ui.preferences.settings.notifications.enabled}
     <button class="button plain short paused" onclick={turnOnNotifications}>
       <Icon name="quiet" size={14} /> <span>Notifications off <span class="optional">· Turn on</span></span>
     </button>
   {:else if notificationsPaused}
-    <button class="button plain short paused" onclick={() => session.act('pauseNotifications', { paused: false })}>
+    <button class="button plain short paused" onclick={() => ui.act('pauseNotifications', { paused: false })}>
       <Icon name="quiet" size={14} /> <span>Notifications paused <span class="optional">· Resume</span></span>
     </button>
   {/if}
@@ -68,7 +68,7 @@
         <span class={['line', toast.failed && 'failure']}><Icon name={toast.failed ? 'warning' : 'check'} /></span>
         <span class="prose">{plainLine(toast.text)}</span>
         {#if toast.failed}
-          <button class="button short" onclick={() => (session.toast = undefined)}>Dismiss</button>
+          <button class="button short" onclick={() => (ui.toast = undefined)}>Dismiss</button>
         {/if}
       </div>
     {/if}

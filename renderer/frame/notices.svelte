@@ -9,12 +9,12 @@
   import { plainLine } from '../../shared/wording.ts';
   import Icon from '../parts/icon.svelte';
   import Notice from '../parts/notice.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
 
-  const { offline, warnings } = $derived(session.overview);
-  const { problem, shortcutProblem } = $derived(session.preferences);
+  const { offline, warnings } = $derived(ui.overview);
+  const { problem, shortcutProblem } = $derived(ui.preferences);
   // The settings show this one beside its field.
-  const aboutShortcut = $derived(shortcutProblem && session.route.view !== 'settings' ? [shortcutProblem] : []);
+  const aboutShortcut = $derived(shortcutProblem && ui.route.view !== 'settings' ? [shortcutProblem] : []);
   const others = $derived(
     [...new Set([...warnings, ...aboutShortcut])].filter(
       (text) => !dismissed.has(text) && !(problem && text.includes(problem)),
@@ -34,7 +34,7 @@
       <strong>The settings file cannot be used.</strong>
       <p class="soft">{plainLine(problem)}</p>
       {#snippet actions()}
-        <button class="button short" onclick={() => session.act('revealSettingsFile', undefined)}>Show file</button>
+        <button class="button short" onclick={() => ui.act('revealSettingsFile', undefined)}>Show file</button>
       {/snippet}
     </Notice>
   {/if}

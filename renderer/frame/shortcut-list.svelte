@@ -3,7 +3,7 @@
   import Dialog from '../parts/dialog.svelte';
   import Icon from '../parts/icon.svelte';
   import Keys from '../parts/keys.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
 
   const all = Object.values(SHORTCUTS);
   const SECTIONS = {
@@ -12,7 +12,7 @@
   };
 
   function close(): void {
-    session.overlay = undefined;
+    ui.overlay = undefined;
   }
 </script>
 

@@ -13,13 +13,13 @@
   import Name from '../parts/name.svelte';
   import SearchField from '../parts/search-field.svelte';
   import { matching, matchingClusters, namedClusters } from '../search.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { markOf } from '../vocabulary.ts';
 
   type Entry = { cluster: ClusterSummary } | { command: Command; on?: string };
 
   // Taken once, so that nothing moves between seeing a line and pressing Enter on it.
-  const { selectedCluster, overview } = session;
+  const { selectedCluster, overview } = ui;
   const commands = [
     ...(selectedCluster
       ? clusterCommands(selectedCluster).map((command) => ({ command, on: selectedCluster.label }))
@@ -47,17 +47,17 @@
   });
 
   function close(): void {
-    session.overlay = undefined;
+    ui.overlay = undefined;
   }
 
   function choose(entry: Entry): void {
     close();
-    if ('cluster' in entry) session.go({ view: 'cluster', context: entry.cluster.context });
+    if ('cluster' in entry) ui.go({ view: 'cluster', context: entry.cluster.context });
     else entry.command.run();
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    const keys = accelerator(event, session.mac);
+    const keys = accelerator(event, ui.mac);
     const use = keys === SHORTCUTS.use.keys && chosen && 'cluster' in chosen && useCommand(chosen.cluster);
     if (use || keys === SHORTCUTS.switcher.keys) {
       event.preventDefault();

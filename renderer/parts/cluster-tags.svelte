@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ClusterSummary } from '../../shared/window.ts';
   import { counted } from '../../shared/wording.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { snoozeWords } from '../vocabulary.ts';
   import Icon from './icon.svelte';
   import ProductionTag from './production-tag.svelte';
@@ -20,7 +20,7 @@
     <Icon
       name="moon"
       size={13}
-      label={whole ? snoozeWords(whole, session.now) : `${counted(snoozes.length, 'finding')} snoozed`}
+      label={whole ? snoozeWords(whole, ui.now) : `${counted(snoozes.length, 'finding')} snoozed`}
     />
   {/if}
 </span>

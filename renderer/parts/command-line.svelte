@@ -1,6 +1,6 @@
 <script lang="ts">
   import { plainLine } from '../../shared/wording.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import Icon from './icon.svelte';
 
   const { text }: { text: string } = $props();
@@ -12,7 +12,7 @@
     class="button plain square short"
     aria-label="Copy command"
     title="Copy command"
-    onclick={() => session.act('copyText', { text }, 'Command copied')}
+    onclick={() => ui.act('copyText', { text }, 'Command copied')}
   >
     <Icon name="copy" size={14} />
   </button>

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { keyCaps } from '../keyboard/accelerator.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
 
   const { keys }: { keys: string } = $props();
 </script>
 
 <span>
-  {#each keyCaps(keys, session.mac) as cap, index (index)}<kbd>{cap}</kbd>{/each}
+  {#each keyCaps(keys, ui.mac) as cap, index (index)}<kbd>{cap}</kbd>{/each}
 </span>
 
 <style>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { StatusSpan } from '../../shared/window.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { slices, stripWords } from './strip.ts';
 
   interface Props {
@@ -22,7 +22,7 @@
   };
 
   const { spans, bars, pitch = 4, height = 16 }: Props = $props();
-  const states = $derived(slices(spans, session.now, bars));
+  const states = $derived(slices(spans, ui.now, bars));
 
   function outline(state: string, share: number): string {
     const bar = `v-${Math.round(share * height)}h${pitch - 1}V${height}z`;
@@ -31,7 +31,7 @@
 </script>
 
 <svg width={bars * pitch - 1} {height} role="img">
-  <title>{stripWords(spans, session.now)}</title>
+  <title>{stripWords(spans, ui.now)}</title>
   {#each Object.entries(HEIGHTS) as [state, share] (state)}
     <path data-tone={state} d={outline(state, share)} />
   {/each}

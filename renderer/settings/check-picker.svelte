@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { CheckId } from '../../shared/health.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import Field, { type ControlAttributes } from './field.svelte';
   import { saveSetting, Saving } from './saving.svelte.ts';
 
   const { path, ignored }: { path: string[]; ignored: readonly CheckId[] } = $props();
-  const checks = $derived(session.preferences.checks);
+  const checks = $derived(ui.preferences.checks);
   const saving = new Saving();
   /** Runs ahead of the file, so that a quick second tick does not undo the first. */
   let wanted: readonly CheckId[] = $derived(ignored);

@@ -2,7 +2,7 @@
   import { settingsFor } from '../../shared/settings.ts';
   import { plainLine } from '../../shared/wording.ts';
   import { bridge } from '../bridge.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import Action from './action.svelte';
   import CheckPicker from './check-picker.svelte';
   import Choice from './choice.svelte';
@@ -21,16 +21,16 @@
   ] as const;
 
   const { context }: { context: string } = $props();
-  const settings = $derived(settingsFor(session.preferences.settings, context));
+  const settings = $derived(settingsFor(ui.preferences.settings, context));
   const { expect, machines } = $derived(settings);
   const machineContexts = $derived.by(() => {
-    const known = session.overview.clusters.map((each): [string, string] => [each.context, each.label]);
+    const known = ui.overview.clusters.map((each): [string, string] => [each.context, each.label]);
     const paired = machines?.context;
-    if (paired !== undefined && !session.cluster(paired)) known.push([paired, `${paired} (not found)`]);
+    if (paired !== undefined && !ui.cluster(paired)) known.push([paired, `${paired} (not found)`]);
     return known.sort(([, a], [, b]) => a.localeCompare(b));
   });
 
-  const cluster = $derived(session.cluster(context));
+  const cluster = $derived(ui.cluster(context));
   const nodeCount = $derived(cluster?.status === 'unknown' ? undefined : cluster?.nodes?.total);
   /** Read ahead, so that a field can be checked and saved at once when the window closes. */
   let liveNodes: string[] | undefined;
@@ -48,11 +48,11 @@
   const at = (...path: string[]): string[] => ['contexts', context, ...path];
 
   function reset(): void {
-    session.confirm({
+    ui.confirm({
       title: 'Reset this context’s settings?',
       text: `This removes every setting of ${plainLine(context)}, including its alias and expectations. Your kubeconfig is not changed.`,
       verb: 'Reset',
-      proceed: () => session.act('editSettings', { edits: [{ path: at() }] }),
+      proceed: () => ui.act('editSettings', { edits: [{ path: at() }] }),
     });
   }
 </script>
@@ -159,7 +159,7 @@
   />
 </Section>
 
-{#if Object.hasOwn(session.preferences.settings.contexts, context)}
+{#if Object.hasOwn(ui.preferences.settings.contexts, context)}
   <Section title="Reset">
     <Action label="Reset to defaults" hint="Removes every setting of this context." verb="Reset…" run={reset} />
   </Section>

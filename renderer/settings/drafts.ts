@@ -2,7 +2,7 @@
  * Typing that has not been saved, kept for when its field is shown again. The page's storage is held in memory by the
  * main process, so it outlasts the window and ends with the app.
  */
-import { session } from '../session.svelte.ts';
+import { ui } from '../ui-state.svelte.ts';
 
 export interface Draft {
   text: string;
@@ -17,7 +17,7 @@ export interface DraftSlot {
 }
 
 export function draftSlot(path: readonly string[]): DraftSlot {
-  const key = JSON.stringify([session.overview.demo, ...path]);
+  const key = JSON.stringify([ui.overview.demo, ...path]);
   return {
     read: () => (JSON.parse(localStorage.getItem(key) ?? 'null') as Draft | null) ?? undefined,
     write: (draft) => (draft ? localStorage.setItem(key, JSON.stringify(draft)) : localStorage.removeItem(key)),

@@ -2,7 +2,7 @@
   import { plainLine } from '../../shared/wording.ts';
   import { bridge } from '../bridge.ts';
   import { COPY_DIAGNOSTICS } from '../commands.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import Action from './action.svelte';
   import Kubeconfigs from './kubeconfigs.svelte';
   import { TEXT } from './notation.ts';
@@ -12,7 +12,7 @@
   import TextSetting from './text-setting.svelte';
   import Toggle from './toggle.svelte';
 
-  const { settings, file, launchAtLogin, version } = $derived(session.preferences);
+  const { settings, file, launchAtLogin, version } = $derived(ui.preferences);
 </script>
 
 <Section title="Monitoring">
@@ -54,7 +54,7 @@
     label="Test notification"
     hint="Check that your system shows Masthead’s notifications."
     verb="Send a test"
-    run={() => session.act('testNotification', undefined, 'Test notification sent')}
+    run={() => ui.act('testNotification', undefined, 'Test notification sent')}
   />
 </Section>
 
@@ -72,7 +72,7 @@
     label="Settings file"
     hint={plainLine(file)}
     verb="Show file"
-    run={() => session.act('revealSettingsFile', undefined)}
+    run={() => ui.act('revealSettingsFile', undefined)}
   />
   <Action
     label="Diagnostics"
@@ -84,6 +84,6 @@
     label="Quit"
     hint="Masthead keeps monitoring when you only close the window."
     verb="Quit Masthead"
-    run={() => session.act('quit', undefined)}
+    run={() => ui.act('quit', undefined)}
   />
 </Section>

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { bridge } from '../bridge.ts';
-import { session } from '../session.svelte.ts';
+import { ui } from '../ui-state.svelte.ts';
 import { saveSetting } from './saving.svelte.ts';
 
 /** Each change writes the whole list, so it must start from the result of the one before. */
@@ -8,7 +8,7 @@ const oneAtATime = pLimit(1);
 
 function changeList(change: (paths: string[]) => string[]): Promise<void> {
   return oneAtATime(() => {
-    const paths = change(session.preferences.settings.kubeconfigs);
+    const paths = change(ui.preferences.settings.kubeconfigs);
     return saveSetting(['kubeconfigs'], paths.length > 0 ? paths : undefined);
   });
 }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { counted, plainLine } from '../../shared/wording.ts';
   import Icon from '../parts/icon.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { draftSlot } from './drafts.ts';
   import Field, { type ControlAttributes } from './field.svelte';
   import { addKubeconfig, pickKubeconfig, removeKubeconfig } from './kubeconfig-list.ts';
@@ -26,8 +26,8 @@
 >
   {#snippet control(attributes: ControlAttributes)}
     <div class="grow">
-      {#each new Set(session.preferences.settings.kubeconfigs) as path (path)}
-        {const found = $derived(session.overview.kubeconfig.added?.find(({ entry }) => entry === path))}
+      {#each new Set(ui.preferences.settings.kubeconfigs) as path (path)}
+        {const found = $derived(ui.overview.kubeconfig.added?.find(({ entry }) => entry === path))}
         {const problem = $derived(found?.problem ?? (found?.contexts === 0 ? 'It has no contexts.' : undefined))}
         <div class="line entry faint">
           <span class={['line', problem && 'failure']}><Icon name={problem ? 'warning' : 'file'} size={14} /></span>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
 
   /** `always` is for a section that needs no settings file. */
   const { title, always = false, children }: { title: string; always?: boolean; children: Snippet } = $props();
@@ -8,7 +8,7 @@
 </script>
 
 <h3 class="heading" {id}>{title}</h3>
-<fieldset class="card" aria-labelledby={id} disabled={!always && session.preferences.problem !== undefined}>
+<fieldset class="card" aria-labelledby={id} disabled={!always && ui.preferences.problem !== undefined}>
   {@render children()}
 </fieldset>
 

@@ -9,7 +9,7 @@
   import Name from '../parts/name.svelte';
   import SearchField from '../parts/search-field.svelte';
   import { matching } from '../search.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { markOf, type MarkState } from '../vocabulary.ts';
   import Context from './context.svelte';
   import General from './general.svelte';
@@ -27,10 +27,10 @@
 
   const contexts: Entry[] = $derived(
     [
-      ...session.overview.clusters.map((cluster) => ({ ...cluster, mark: markOf(cluster) })),
+      ...ui.overview.clusters.map((cluster) => ({ ...cluster, mark: markOf(cluster) })),
       // The settings of a deleted context can still be read and reset.
-      ...Object.keys(session.preferences.settings.contexts)
-        .filter((id) => !session.cluster(id))
+      ...Object.keys(ui.preferences.settings.contexts)
+        .filter((id) => !ui.cluster(id))
         .map((id) => ({ context: id, label: id, mark: 'skipped' as const })),
     ].sort((a, b) => a.label.localeCompare(b.label)),
   );
@@ -38,7 +38,7 @@
     matching([{ label: 'General' }, ...contexts], query, (entry: Entry) => `${entry.label} ${entry.context ?? ''}`),
   );
   const active = $derived(entries.findIndex((entry) => entry.context === context));
-  const cluster = $derived(session.cluster(context));
+  const cluster = $derived(ui.cluster(context));
 
   $effect(() => field?.focus());
   // However a page was reached, its entry is in view.
@@ -49,7 +49,7 @@
   function open(entry: Entry): void {
     // Taking the focus saves a field that was being typed in.
     field?.focus();
-    session.go({ view: 'settings', context: entry.context });
+    ui.go({ view: 'settings', context: entry.context });
   }
 
   function onkeydown(event: KeyboardEvent): void {
@@ -103,7 +103,7 @@
     </nav>
     {#key context}
       <!-- svelte-ignore a11y_no_noninteractive_tabindex (with every field disabled, the keys could not scroll it) -->
-      <div class="scroller" tabindex={session.preferences.problem ? 0 : undefined}>
+      <div class="scroller" tabindex={ui.preferences.problem ? 0 : undefined}>
         <div class="form">
           {#if context === undefined}
             <h2>General</h2>

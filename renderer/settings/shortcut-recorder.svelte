@@ -3,14 +3,14 @@
   import { accelerator } from '../keyboard/accelerator.ts';
   import Icon from '../parts/icon.svelte';
   import Keys from '../parts/keys.svelte';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import Field, { type ControlAttributes } from './field.svelte';
   import { saveSetting, Saving } from './saving.svelte.ts';
 
   const saving = new Saving();
   let recording = $state(false);
 
-  const { settings, shortcutProblem } = $derived(session.preferences);
+  const { settings, shortcutProblem } = $derived(ui.preferences);
 
   function stop(): void {
     recording = false;
@@ -26,9 +26,9 @@
     if (!recording || event.key === 'Tab') return;
     event.preventDefault();
     if (event.key === 'Escape') stop();
-    const keys = accelerator(event, session.mac);
+    const keys = accelerator(event, ui.mac);
     if (keys === undefined) return;
-    saving.error = globalShortcutProblem(keys, session.mac);
+    saving.error = globalShortcutProblem(keys, ui.mac);
     if (saving.error === undefined) save(keys);
   }
 </script>

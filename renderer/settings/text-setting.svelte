@@ -1,7 +1,7 @@
 <script lang="ts" generics="T">
   import { onDestroy, untrack } from 'svelte';
   import { InputError } from '../../shared/input-error.ts';
-  import { session } from '../session.svelte.ts';
+  import { ui } from '../ui-state.svelte.ts';
   import { draftSlot } from './drafts.ts';
   import Field, { type ControlAttributes } from './field.svelte';
   import type { Notation } from './notation.ts';
@@ -81,7 +81,7 @@
   async function leave(): Promise<void> {
     if (restored) return;
     await commit();
-    if (saving.error !== undefined) session.fail(`${label}: ${saving.error}`);
+    if (saving.error !== undefined) ui.fail(`${label}: ${saving.error}`);
   }
   onDestroy(() => void leave());
 

@@ -22,7 +22,7 @@ export type Tab = (typeof TABS)[number];
 type Overlay = { kind: 'switcher' | 'shortcuts' } | ({ kind: 'confirmation' } & Confirmation);
 
 /** What the main process last said, and where the user is. Snapshots are replaced whole, so none is proxied. */
-class Session {
+class UiState {
   overview: Overview = $state.raw({
     loaded: false,
     demo: false,
@@ -131,4 +131,4 @@ class Session {
   }
 }
 
-export const session = new Session();
+export const ui = new UiState();
