@@ -61,7 +61,7 @@ export function switchEntry(text: string, { cluster, label }: RankedCluster, act
   return entry(text, { items });
 }
 
-function endSnoozeEntry({ context, finding, until }: Snooze, now: number): MenuEntry {
+function endSnoozeEntry(context: string, { finding, until }: Snooze, now: number): MenuEntry {
   const target: SnoozeTarget = { context, finding };
   const what = finding === undefined ? 'Snoozed' : `${shortName(finding.split('/').at(-1) ?? '')} snoozed`;
   const end = until === undefined ? 'it changes' : clockTime(until, now);
@@ -96,7 +96,7 @@ export function clusterEntry(rankedCluster: RankedCluster, now: number, folded =
     ],
     [entry('Show details', { action: open() }), useEntry(rankedCluster)],
     [
-      ...snoozes.map((each) => endSnoozeEntry(each, now)),
+      ...snoozes.map((each) => endSnoozeEntry(context, each, now)),
       snoozable && entry('Snooze', { items: snooze }),
       !paused && entry('Re-check', { action: { call: 'recheck', payload: { context } } }),
       entry(paused ? 'Start monitoring' : 'Stop monitoring', {
@@ -110,7 +110,7 @@ export function clusterEntry(rankedCluster: RankedCluster, now: number, folded =
     settings.production && 'production',
     snoozes.length > 0 && 'snoozed',
     settings.quiet && 'quiet',
-    cluster.partial && status !== 'unknown' && 'partly checked',
+    cluster.partial && status !== 'unknown' && 'partial',
   ].filter(Boolean);
   const cause = status === 'healthy' ? '' : ` — ${shortened(causeOf(cluster), LONGEST_CAUSE)}`;
   return entry(`${shortName(label)}${tags.length > 0 ? ` (${tags.join(', ')})` : ''}${cause}`, {

@@ -46,7 +46,7 @@ export function markdownReport(cluster: ClusterState, label: string, demo: boole
   const headline =
     status === 'unknown'
       ? `The status of ${prose(label)} is unknown`
-      : `${prose(label)} is ${status}${partial ? ' (partly checked)' : ''}`;
+      : `${prose(label)} is ${status}${partial ? ' (partial: some checks could not read their objects)' : ''}`;
   const blocks = [
     `**${headline}**: ${prose(summary)}`,
     facts.filter(Boolean).join(' · '),

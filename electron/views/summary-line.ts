@@ -12,7 +12,7 @@ const CATEGORIES = [
   'progressing',
   'snoozed',
   'healthy',
-  'partly checked',
+  'healthy (partial)',
   'connecting',
   'quiet',
   UNUSED,
@@ -25,7 +25,7 @@ export function categoryOf(rankedCluster: RankedCluster): (typeof CATEGORIES)[nu
   if (cluster.connection.state === 'paused') return 'not monitored';
   if (isConnecting(cluster)) return 'connecting';
   if (unused) return cluster.connection.state === 'connected' ? 'unknown' : UNUSED;
-  if (cluster.status === 'healthy') return cluster.partial ? 'partly checked' : 'healthy';
+  if (cluster.status === 'healthy') return cluster.partial ? 'healthy (partial)' : 'healthy';
   if (rank === 'none' || rank === 'healthy') return cluster.settings.quiet ? 'quiet' : 'snoozed';
   const mark = cluster.status === 'unknown' ? markOf(rankedCluster) : rank;
   return mark === 'critical' || mark === 'degraded' || mark === 'progressing' ? mark : 'unknown';

@@ -28,7 +28,7 @@ const everyEntry = (entries) => entries.flatMap((entry) => [entry, ...everyEntry
 test('a summary, the clusters worst first, and the commands', () => {
   const entries = menu([cluster('a', [], { current: true, partial: true }), cluster('b', [found('n')])]);
   expect(labels(entries)).toEqual([
-    ...['1 degraded, 1 partly checked', '-', 'b — n is not ready', 'a (current, partly checked)', '-'],
+    ...['1 degraded, 1 healthy (partial)', '-', 'b — n is not ready', 'a (current, partial)', '-'],
     ...['Open Masthead', 'Re-check all', 'Pause notifications', '-', 'Settings…', 'Quit Masthead'],
   ]);
   const { items } = find(entries, 'b');
@@ -49,7 +49,7 @@ test('a summary, the clusters worst first, and the commands', () => {
 
 test.each([
   [[cluster('a'), cluster('b')], {}, 'All 2 clusters are healthy'],
-  [[cluster('a'), cluster('b', [], { partial: true })], {}, '1 healthy, 1 partly checked'],
+  [[cluster('a'), cluster('b', [], { partial: true })], {}, '1 healthy, 1 healthy (partial)'],
   [
     [cluster('a'), unseen('b', 'connecting'), unseen('c'), unseen('d', 'paused')],
     {},
