@@ -2,7 +2,7 @@
 import axe from 'axe-core';
 import type { Locator, Page } from 'playwright-core';
 
-export const THEMES = ['light', 'dark'] as const;
+const THEMES = ['light', 'dark'] as const;
 
 export const clusterRows = (page: Page) =>
   page.getByRole('listbox', { name: 'Clusters', exact: true }).getByRole('option');
