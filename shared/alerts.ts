@@ -8,3 +8,47 @@ export interface Alert {
   /** What a click opens. */
   route: Route;
 }
+
+export type ProblemLevel = 'critical' | 'degraded' | 'unknown';
+
+/** A context that reported a problem, and so can see it end. */
+export interface Reporter {
+  context: string;
+  /** A digest of the settings that decided what was checked, when it last read the problem. */
+  scope: string;
+  /** It is connected, but cannot read the problem's objects. */
+  unread: boolean;
+}
+
+export interface ProblemRecord {
+  /** A finding's id or, at the level `unknown`, a context. */
+  id: string;
+  level: ProblemLevel;
+  check?: string;
+  reporters: Reporter[];
+  announced: boolean;
+  ended: boolean;
+  /** When it ended or, until then, when one of its reporters was last in the kubeconfig. */
+  at: number;
+}
+
+export interface OpenIncident {
+  confirmedAt: number;
+  /** The last notification. `repeats` counts those that came shortly before it. */
+  announced?: { at: number; context: string; repeats: number };
+}
+
+export interface IncidentRecord {
+  problems: ProblemRecord[];
+  open?: OpenIncident;
+  /** When each recent incident was confirmed. */
+  starts: number[];
+  flappingAnnounced: boolean;
+}
+
+/** The times in the records are on the planner's own clock, which read `now` at the wall time `savedAt`. */
+export interface SavedIncidents {
+  savedAt: number;
+  now: number;
+  records: [key: string, record: IncidentRecord][];
+}

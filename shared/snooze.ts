@@ -1,3 +1,4 @@
+import type { SavedIncidents } from './alerts.ts';
 import type { Level, Status } from './health.ts';
 
 export type SnoozeLength = 'hour' | 'tomorrow' | 'level-change';
@@ -9,18 +10,24 @@ export interface SnoozeTarget {
 }
 
 export interface Snooze extends SnoozeTarget {
+  /** Once it is known, the snooze covers every context of this cluster. */
+  clusterId?: string;
   /** Without it, the snooze lasts until the level changes. */
   until?: number;
   /** Without `until`: the finding's level, or the cluster's status, when it was snoozed. */
   level?: Level | Status;
+  /** For a whole cluster without `until`: the ids of the findings that it had then. Others are not snoozed. */
+  covers?: string[];
 }
 
 /** What the alerts keep across restarts. */
 export interface AlertMemory {
   snoozes: Snooze[];
   paused: boolean;
-  /** When each remote cluster could last be seen, to the hour. */
+  /** When each remote cluster's status was last known, to the hour. */
   seen: [context: string, at: number][];
+  /** Absent while there is no recent incident. */
+  incidents?: SavedIncidents;
 }
 
 export const EMPTY_ALERT_MEMORY: AlertMemory = { snoozes: [], paused: false, seen: [] };

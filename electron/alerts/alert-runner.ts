@@ -1,19 +1,23 @@
-import type { Alert } from '../../shared/alerts.ts';
-import type { FleetState } from '../../shared/fleet.ts';
+import type { Alert, SavedIncidents } from '../../shared/alerts.ts';
+import type { ClusterState, FleetState } from '../../shared/fleet.ts';
 import { InputError } from '../../shared/input-error.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { AlertMemory, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
-import { MINUTE } from '../../shared/time.ts';
+import { HOUR, MINUTE } from '../../shared/time.ts';
 import { rankClusters, type RankedCluster } from '../fleet/ranking.ts';
 import { newSnooze, withoutSnooze } from '../fleet/snoozes.ts';
-import type { Clock } from '../system/clock.ts';
-import { remember } from './memory.ts';
+import type { Clock, Timer } from '../system/clock.ts';
 import { Planner } from './planner.ts';
+import { withSeen } from './seen.ts';
+import { SleepDetector } from './sleep-detector.ts';
+import { SnoozeTimers } from './snooze-timers.ts';
 
-/** Snoozes end by the wall clock, which timers do not follow through sleep. */
+/** Snoozes also end by the wall clock, which timers do not follow through sleep. */
 const LONGEST_REST_MS = MINUTE;
-/** Much longer than that without a look, and the machine slept without saying so. */
-const OVERSLEPT_MS = 2 * MINUTE;
+/** A start within this time goes on with the last run's incidents. A later one sums up what is wrong. */
+const RESUME_WITHIN_MS = HOUR;
+/** Their date must stay fresh, since a kill leaves no time to save them. */
+const SAVE_INCIDENTS_EVERY_MS = 10 * MINUTE;
 
 export interface WatchedFleet {
   state(): FleetState;
@@ -31,7 +35,7 @@ interface Options {
   fleet: WatchedFleet;
   settings: () => Settings;
   memory: MemoryStore;
-  /** Called first, on every look. */
+  /** Called on every look, before any notification is sent. */
   looked?: (rankedClusters: RankedCluster[]) => void;
   send: (alert: Alert) => void;
 }
@@ -41,18 +45,42 @@ export function unsavedMemory(value: AlertMemory): MemoryStore {
   return store;
 }
 
-/** Runs the alert rules on a fleet, with the real clock. */
+/** Changes when an incident opens, is announced or closes, or a problem is withdrawn: what a kill must not undo. */
+function outline(records: SavedIncidents['records'] = []): string {
+  return JSON.stringify(
+    records.flatMap(([key, { problems, open, flappingAnnounced }]) => {
+      const announced = problems.filter((problem) => problem.announced).length;
+      return announced > 0 ? [[key, open, flappingAnnounced, announced]] : [];
+    }),
+  );
+}
+
+/** Runs the alert rules on a fleet. */
 export class AlertRunner {
   readonly #options: Options;
   readonly #unsubscribe: () => void;
+  readonly #sleepDetector: SleepDetector;
+  readonly #snoozeTimers: SnoozeTimers;
+  /** Added to the monotonic clock, so that the planner's times go on from those of the last run. */
+  readonly #plannerOffset: number = 0;
   #planner: Planner | undefined;
-  #timer: NodeJS.Timeout | undefined;
-  #lookedAt = Date.now();
+  #savedOutline: string;
+  #timer: Timer | undefined;
   #asleep = false;
 
   constructor(options: Options) {
+    const { clock, fleet, memory } = options;
     this.#options = options;
-    this.#unsubscribe = options.fleet.subscribe(() => this.look());
+    this.#sleepDetector = new SleepDetector(clock);
+    this.#snoozeTimers = new SnoozeTimers(clock);
+    const saved = memory.value.incidents;
+    this.#savedOutline = outline(saved?.records);
+    const awayMs = clock.wallTime() - (saved?.savedAt ?? -Infinity);
+    if (saved && Math.abs(awayMs) <= RESUME_WITHIN_MS) {
+      this.#planner = new Planner(structuredClone(saved.records));
+      this.#plannerOffset = saved.now + Math.max(0, awayMs) - clock.now();
+    }
+    this.#unsubscribe = fleet.subscribe(() => this.look());
   }
 
   get asleep(): boolean {
@@ -62,69 +90,100 @@ export class AlertRunner {
   /** For changes that the fleet does not announce: settings and snoozes. */
   look(): void {
     if (this.#asleep) return;
-    const { fleet, settings, memory, looked, send } = this.#options;
-    const now = Date.now();
-    if (now - this.#lookedAt > OVERSLEPT_MS) this.#planner?.woke(now - this.#lookedAt);
-    this.#lookedAt = now;
+    const { clock, fleet, settings, memory, looked, send } = this.#options;
+    const { slept, wallTime } = this.#sleepDetector.read();
+    if (slept) this.#planner?.woke();
     this.#lookAgainIn(LONGEST_REST_MS);
 
     const { loaded, clusters } = fleet.state();
-    const remembered = remember(memory.value, clusters, now);
-    const rankedClusters = rankClusters(clusters, remembered, now);
+    const rankedClusters = this.#rank(clusters, wallTime);
     looked?.(rankedClusters);
-    if (remembered !== memory.value) memory.save(remembered);
+    if (!loaded) return;
 
-    // A new planner after a pause sums up what is wrong by then in one message.
-    const planning = loaded && settings().notifications.enabled && !remembered.paused;
+    // A new planner after a pause sums up what is wrong by then in one notification.
+    const planning = settings().notifications.enabled && !memory.value.paused;
     this.#planner = planning ? (this.#planner ?? new Planner()) : undefined;
-    const plan = this.#planner?.plan(rankedClusters, settings(), now);
-    const dueAt = Math.min(plan?.dueAt ?? Infinity, ...remembered.snoozes.map(({ until = Infinity }) => until));
-    if (dueAt - now < LONGEST_REST_MS) this.#lookAgainIn(dueAt - now);
-    for (const alert of plan?.alerts ?? []) send(alert);
-    if (plan?.pollAll) fleet.pollAll();
+    const now = clock.now() + this.#plannerOffset;
+    const {
+      alerts = [],
+      dueAt = Infinity,
+      pollAll = false,
+    } = this.#planner?.plan(rankedClusters, settings(), now) ?? {};
+    const dueInMs = Math.min(dueAt - now, this.#snoozeTimers.dueInMs);
+    if (dueInMs < LONGEST_REST_MS) this.#lookAgainIn(dueInMs);
+    for (const alert of alerts) send(alert);
+    this.#saveIncidents(false);
+    if (pollAll || slept) fleet.pollAll();
   }
 
   snooze(target: SnoozeTarget, length: SnoozeLength): void {
     const { fleet, memory, clock } = this.#options;
-    const cluster = fleet.state().clusters.find(({ context }) => context === target.context);
+    const { clusters } = fleet.state();
+    const cluster = clusters.find(({ context }) => context === target.context);
     if (!cluster) throw new InputError(`There is no context "${target.context}".`);
-    const snooze = newSnooze(target, length, cluster, clock.wallTime());
-    this.#remember({ snoozes: [...withoutSnooze(memory.value.snoozes, target), snooze] });
+    const snooze = newSnooze(target, length, cluster, clusters, clock.wallTime());
+    this.#change({ snoozes: [...withoutSnooze(memory.value.snoozes, target, clusters), snooze] });
   }
 
   unsnooze(target: SnoozeTarget): void {
-    this.#remember({ snoozes: withoutSnooze(this.#options.memory.value.snoozes, target) });
+    const { fleet, memory } = this.#options;
+    this.#change({ snoozes: withoutSnooze(memory.value.snoozes, target, fleet.state().clusters) });
   }
 
   setPaused(paused: boolean): void {
-    this.#remember({ paused });
+    this.#change({ paused });
   }
 
   sleep(): void {
     this.#asleep = true;
-    clearTimeout(this.#timer);
+    this.#timer?.cancel();
   }
 
   wake(): void {
     this.#asleep = false;
-    this.#planner?.woke(Date.now() - this.#lookedAt);
-    this.#lookedAt = Date.now();
+    this.#sleepDetector.woke();
+    this.#planner?.woke();
     this.look();
   }
 
   close(): void {
     this.sleep();
     this.#unsubscribe();
+    this.#saveIncidents(true);
   }
 
-  #remember(change: Partial<AlertMemory>): void {
+  #rank(clusters: readonly ClusterState[], wallTime: number): RankedCluster[] {
+    const { memory, settings } = this.#options;
+    const snoozes = this.#snoozeTimers.update(memory.value.snoozes, clusters, settings().notifications);
+    const next = withSeen(
+      snoozes === memory.value.snoozes ? memory.value : { ...memory.value, snoozes },
+      clusters,
+      wallTime,
+    );
+    if (next !== memory.value) memory.save(next);
+    const active = snoozes.filter(({ until = Infinity }) => until > wallTime);
+    return rankClusters(clusters, { ...next, snoozes: active }, wallTime);
+  }
+
+  #saveIncidents(closing: boolean): void {
+    const { clock, memory } = this.#options;
+    const records = this.#planner?.records ?? [];
+    const [savedAt, saved, latest] = [clock.wallTime(), memory.value.incidents, outline(records)];
+    const outdated = saved && (closing || Math.abs(savedAt - saved.savedAt) >= SAVE_INCIDENTS_EVERY_MS);
+    if (!outdated && latest === this.#savedOutline) return;
+    this.#savedOutline = latest;
+    const incidents = { savedAt, now: clock.now() + this.#plannerOffset, records: structuredClone(records) };
+    memory.save({ ...memory.value, incidents: latest === outline() ? undefined : incidents });
+  }
+
+  #change(change: Partial<AlertMemory>): void {
     const { memory } = this.#options;
     memory.save({ ...memory.value, ...change });
     this.look();
   }
 
   #lookAgainIn(ms: number): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.look(), ms).unref();
+    this.#timer?.cancel();
+    this.#timer = this.#options.clock.after(ms, () => this.look());
   }
 }

@@ -1,183 +1,141 @@
-/** One server's trouble over time, compared with what the user was last told. */
-import type { CheckId } from '../../shared/health.ts';
+import type { IncidentRecord, OpenIncident, ProblemLevel } from '../../shared/alerts.ts';
+import { isProblem } from '../../shared/health.ts';
 import type { NotificationSettings } from '../../shared/settings.ts';
 import { MINUTE, SECOND } from '../../shared/time.ts';
-import { isConnecting, type KeyedFinding, type RankedCluster } from '../fleet/ranking.ts';
+import type { KeyedFinding, RankedCluster } from '../fleet/ranking.ts';
+import { FLAP_WINDOW_MS, ProblemLog } from './problem-log.ts';
+import { IMPLIED_LEVELS, keyOf, type Problem } from './problems.ts';
 
-export const FLAP_WINDOW_MS = 30 * MINUTE;
 export const FLAP_COUNT = 3;
 /**
- * Trouble that was just announced and comes straight back may be the start of flapping. Three even ups and downs fit in
- * the window only if each is shorter than this, so a relapse that lasts longer is announced in its own right.
+ * A problem that was just announced and comes straight back may be the start of flapping. Three even ups and downs fit
+ * in the window only if each is shorter than this, so a relapse that lasts longer is announced in its own right.
  */
 const RELAPSE_MS = 8 * MINUTE;
+/** The wait between the notifications of one incident doubles from the first of these to the second. */
+const REPEAT_MS = { first: MINUTE, longest: 30 * MINUTE };
+const WORST_FIRST: readonly ProblemLevel[] = ['critical', 'degraded', 'unknown'];
 
-export type ChangeKind = 'problem' | 'lost' | 'flapping' | 'recovered' | 'regained';
-type ProblemLevel = 'critical' | 'degraded' | 'lost';
+export type ChangeKind = 'problem' | 'unknown' | 'flapping' | 'recovered' | 'known';
 
-/** Something confirmed that the user has not been told. */
+/** Something confirmed that has not been announced. */
 export interface Change {
   kind: ChangeKind;
   /** Absent for good news. */
   level?: ProblemLevel;
-  /** The context that shows it best. */
-  ranked: RankedCluster;
+  /** The context that the notification names. */
+  source: RankedCluster;
   /** The findings that are news, worst first. */
   findings: KeyedFinding[];
   /** When it was confirmed. */
   at: number;
 }
 
-interface OpenProblem {
-  level: ProblemLevel;
-  ranked: RankedCluster;
-  /** Absent for the level as such, which holds while the findings under it come and go. */
-  about?: KeyedFinding;
-  since: number;
-}
+const repeatMs = (repeats: number): number => Math.min(REPEAT_MS.first * 2 ** repeats, REPEAT_MS.longest);
 
-interface Told {
-  lastPresent: number;
-  check?: CheckId;
-}
-
-const SIGHT = 'lost';
-const WORST_FIRST: readonly ProblemLevel[] = ['critical', 'degraded', 'lost'];
-/** What is critical is degraded too, so easing from the one to the other is no news. */
-const COVERED: Record<ProblemLevel, readonly ProblemLevel[]> = {
-  critical: ['critical', 'degraded'],
-  degraded: ['degraded'],
-  lost: ['lost'],
-};
-
+/** Compares problems over time with what was announced: either one cluster's findings, or one context's unknown status. */
 export class Incident {
   /** When to look again, if no snapshot comes first. */
   dueAt = Infinity;
   change: Change | undefined;
-  /** When its loss was announced: those that went in one message come back in one. */
-  lostWith: number | undefined;
-  #causes = new Map<string, OpenProblem>();
-  readonly #told = new Map<string, Told>();
-  /** When each recent incident was confirmed. */
-  #starts: number[] = [];
-  #open: { at: number; announced: boolean; lostOnly: boolean } | undefined;
-  #flappingTold = false;
+  readonly #log = new ProblemLog();
+  #present: readonly Problem[] = [];
+  /** Since when each problem has held, and each level as such, which holds while the findings under it come and go. */
+  #since = new Map<string, number>();
   #clearSince: number | undefined;
+  #open: OpenIncident | undefined;
+  #starts: number[] = [];
+  #flappingAnnounced = false;
+
+  get record(): IncidentRecord {
+    return {
+      problems: this.#log.records,
+      open: this.#open,
+      starts: this.#starts,
+      flappingAnnounced: this.#flappingAnnounced,
+    };
+  }
 
   /** Nothing is wrong, and nothing that was wrong still matters. */
   get over(): boolean {
-    return this.#causes.size === 0 && !this.#open && this.#starts.length === 0 && this.#told.size === 0;
+    return this.#log.empty && !this.#open && this.#starts.length === 0;
   }
 
-  get lostSince(): number | undefined {
-    return this.#causes.get(SIGHT)?.since;
+  /** The last notification, until the incident closes. */
+  get announced(): OpenIncident['announced'] {
+    return this.#open?.announced;
   }
 
-  /** Out of sight, and not yet announced as such. */
-  get leaving(): boolean {
-    return this.#causes.has(SIGHT) && !(this.#open?.announced && this.#told.has(SIGHT));
+  get unknownSince(): number | undefined {
+    return this.#since.get('unknown');
   }
 
-  /** Announced as lost, and not yet as back. */
-  get awaited(): boolean {
-    return Boolean(this.#open?.announced && this.#open.lostOnly);
+  get recovering(): boolean {
+    return this.announced !== undefined && this.#clearSince !== undefined;
   }
 
-  get returning(): boolean {
-    return this.awaited && this.#clearSince !== undefined;
+  /** Takes over an incident that was saved, or that turns out to be about the same cluster. */
+  adopt({ problems, open, starts, flappingAnnounced }: IncidentRecord): void {
+    this.#log.add(problems);
+    if (!this.announced) this.#open = open ?? this.#open;
+    if (starts.length > this.#starts.length) this.#starts = starts;
+    this.#flappingAnnounced ||= flappingAnnounced;
   }
 
   /** What was seen before sleep confirms nothing after it. */
   restartTimers(): void {
-    this.#causes.clear();
+    this.#since.clear();
     this.#clearSince = undefined;
   }
 
-  /** `members` are the contexts on this server. Sets `change` and `dueAt`. */
-  observe(members: readonly RankedCluster[], settings: NotificationSettings, now: number): void {
+  /** Sets `change` and `dueAt`. */
+  observe(present: Problem[], contexts: readonly RankedCluster[], settings: NotificationSettings, now: number): void {
     this.change = undefined;
     this.dueAt = Infinity;
-    this.#gatherCauses(members, now);
-    const undecided = this.#undecided(members);
-    this.#forgetSnoozed(members);
-    this.#forgetOld(undecided && this.#open !== undefined, now);
-    if (this.#causes.size > 0 || undecided) this.#clearSince = undefined;
-    if (this.#causes.size > 0) this.#weighTrouble(settings.confirmSeconds * SECOND, now);
-    else if (!undecided) this.#weighRecovery(members, settings.recoverSeconds * SECOND, now);
+    this.#present = present;
+    const keys = present.flatMap((problem) => [keyOf(problem), problem.level]);
+    this.#since = new Map(keys.map((key) => [key, this.#since.get(key) ?? now]));
+    this.#starts = this.#starts.filter((at) => now - at <= FLAP_WINDOW_MS);
+    if (this.#starts.length === 0) this.#flappingAnnounced = false;
+
+    const { outcome, seenBy } = this.#log.update(present, contexts, now);
+    this.#clearSince = present.length === 0 && outcome === 'ended' ? (this.#clearSince ?? now) : undefined;
+    if (present.length > 0) this.#weighProblems(settings.confirmSeconds * SECOND, now);
+    else if (outcome === 'withdrawn') this.#closeUnannounced(now);
+    else if (outcome === 'ended' && seenBy)
+      this.#weighRecovery(seenBy, contexts, settings.recoverSeconds * SECOND, now);
   }
 
   /** Records that `change` was announced. */
-  tell(now: number): void {
-    const { change } = this;
+  markAnnounced(now: number): void {
+    const { change, announced } = this;
     this.change = undefined;
     if (!change || !this.#open) return;
     if (!change.level) {
-      this.#open = undefined;
+      this.close(now);
       return;
     }
-    // The message speaks for all that is wrong by now, unless that is worse and still unconfirmed.
-    const covered = COVERED[this.#told.has('critical') && change.level !== 'lost' ? 'critical' : change.level];
-    for (const [key, { level, about }] of this.#causes) {
-      if (covered.includes(level)) this.#told.set(key, { lastPresent: now, check: about?.check });
+    this.#log.markAnnounced(this.#presentUpTo(change.level));
+    if (change.kind === 'flapping') {
+      this.#flappingAnnounced = true;
+      return;
     }
-    this.#flappingTold ||= change.kind === 'flapping';
-    this.#open.lostOnly &&= change.level === 'lost';
-    this.#open.announced ||= change.kind !== 'flapping';
+    const spreading = announced && now - announced.at < 2 * repeatMs(announced.repeats + 1);
+    const repeats = spreading ? announced.repeats + 1 : 0;
+    this.#open.announced = { at: now, context: change.source.cluster.context, repeats };
   }
 
-  #gatherCauses(members: readonly RankedCluster[], now: number): void {
-    const before = this.#causes;
-    this.#causes = new Map();
-    const add = (level: ProblemLevel, ranked: RankedCluster, about?: KeyedFinding): void => {
-      const key = about ? `${level} ${about.key}` : level;
-      if (!this.#causes.has(key)) this.#causes.set(key, { level, ranked, about, since: before.get(key)?.since ?? now });
-    };
-    for (const ranked of members) {
-      if (ranked.lost) add('lost', ranked);
-      for (const about of ranked.findings) {
-        const worst = about.finding.level;
-        if (worst !== 'critical' && worst !== 'degraded') break;
-        for (const level of COVERED[worst]) {
-          add(level, ranked, about);
-          add(level, ranked);
-        }
-      }
-    }
+  close(now: number): void {
+    this.#log.endAll(this.#clearSince ?? now);
+    this.#open = undefined;
+    this.#clearSince = undefined;
+    this.change = undefined;
   }
 
-  /** A snoozed finding has not recovered, and is news again when its snooze ends. */
-  #forgetSnoozed(members: readonly RankedCluster[]): void {
-    for (const { finding } of members.flatMap(({ snoozes }) => snoozes)) {
-      if (finding === undefined || !this.#told.delete(`degraded ${finding}`)) continue;
-      this.#told.delete(`critical ${finding}`);
-      if (this.#causes.size > 0) continue;
-      this.#told.clear();
-      this.#open = undefined;
-      this.#starts.pop();
-    }
-  }
-
-  #forgetOld(keepAll: boolean, now: number): void {
-    for (const [key, told] of this.#told) {
-      if (keepAll || this.#causes.has(key)) told.lastPresent = now;
-      else if (now - told.lastPresent > FLAP_WINDOW_MS) this.#told.delete(key);
-    }
-    this.#starts = this.#starts.filter((at) => now - at <= FLAP_WINDOW_MS);
-    if (this.#starts.length === 0) this.#flappingTold = false;
-  }
-
-  /** A check that failed has not recovered while it cannot look, or is back inside a grace period. */
-  #undecided(members: readonly RankedCluster[]): boolean {
-    const failed = new Set([...this.#told.values()].map(({ check }) => check));
-    const visible = members.filter(({ cluster }) => cluster.status !== 'unknown');
-    return (
-      visible.length === 0 ||
-      members.some(({ cluster, unused }) => isConnecting(cluster) && !unused) ||
-      [...failed].some((id) => {
-        const statuses = visible.map(({ cluster }) => cluster.checks.find((check) => check.id === id)?.status);
-        return statuses.includes('progressing') || statuses.every((status) => status === 'unknown');
-      })
-    );
+  #closeUnannounced(now: number): void {
+    // What was snoozed, or was over while it was being held, as after each wake, does not count towards flapping.
+    if (this.#open && !this.#log.anyAnnounced()) this.#starts.pop();
+    this.close(now);
   }
 
   #reached(at: number, now: number): boolean {
@@ -185,45 +143,60 @@ export class Incident {
     return at <= now;
   }
 
-  #weighTrouble(confirmMs: number, now: number): void {
-    const confirmed = [...this.#causes].filter(([, { since }]) => this.#reached(since + confirmMs, now));
-    if (confirmed.length === 0) return;
+  /** A notification speaks for all that is wrong by then, unless that is worse and still unconfirmed. */
+  #presentUpTo(level: ProblemLevel): Problem[] {
+    return IMPLIED_LEVELS[level].flatMap((implied) => this.#present.filter((problem) => problem.level === implied));
+  }
+
+  #weighProblems(confirmMs: number, now: number): void {
+    const confirmedAt = (key: string): number => (this.#since.get(key) ?? Infinity) + confirmMs;
+    const isConfirmed = (key: string): boolean => this.#reached(confirmedAt(key), now);
+    const level = WORST_FIRST.find(isConfirmed);
+    if (!level) return;
     if (!this.#open) {
-      this.#open = { at: now, announced: false, lostOnly: true };
+      this.#open = { confirmedAt: now };
       this.#starts.push(now);
     }
-    const { at: openedAt, announced } = this.#open;
-    const muffled = this.#flappingTold && !announced;
-    const news = confirmed.filter(([key]) => !this.#told.has(key) && (!muffled || key === 'critical'));
+    const { confirmedAt: openedAt, announced } = this.#open;
+    const risen = !this.#log.anyAnnounced(level);
+    const news = this.#present.filter((problem) => !this.#log.wasAnnounced(problem)).map(keyOf);
+    const [firstNews = risen ? level : undefined] = news.filter(isConfirmed);
 
-    if (!announced && !muffled && this.#starts.length >= FLAP_COUNT) this.#propose(confirmed, openedAt, 'flapping');
-    else if (news[0]) this.#propose(news, news[0][1].since + confirmMs);
-    else if (!announced && this.#reached(openedAt + RELAPSE_MS, now)) this.#propose(confirmed, openedAt + RELAPSE_MS);
+    if (announced) {
+      // It is about to be announced as critical.
+      const rising = level === 'degraded' && this.#since.has('critical') && !this.#log.anyAnnounced('critical');
+      const at = risen ? confirmedAt(level) : announced.at + repeatMs(announced.repeats);
+      if (firstNews !== undefined && !rising && this.#reached(at, now)) this.#propose(level, at);
+    } else if (!this.#flappingAnnounced && this.#starts.length >= FLAP_COUNT) {
+      this.#propose(level, openedAt, 'flapping');
+    } else if (firstNews !== undefined && (!this.#flappingAnnounced || (risen && level === 'critical'))) {
+      this.#propose(level, confirmedAt(firstNews));
+    } else if (this.#reached(openedAt + RELAPSE_MS, now)) {
+      this.#propose(level, openedAt + RELAPSE_MS);
+    }
   }
 
-  #propose(news: [string, OpenProblem][], at: number, kind?: ChangeKind): void {
-    const ofLevel = (among: Iterable<[string, OpenProblem]>, wanted: ProblemLevel): OpenProblem[] =>
-      [...among].map(([, cause]) => cause).filter(({ level }) => level === wanted);
-    const causes = WORST_FIRST.map((level) => ofLevel(news, level)).find(({ length }) => length > 0) ?? [];
-    if (!causes[0]) return;
-    const { level, ranked } = causes[0];
-    const named = causes.some(({ about }) => about) ? causes : ofLevel(this.#causes, level);
-    const findings = named.flatMap(({ about }) => about ?? []);
-    this.change = { kind: kind ?? (level === 'lost' ? 'lost' : 'problem'), level, ranked, findings, at };
+  #propose(level: ProblemLevel, at: number, kind: ChangeKind = level === 'unknown' ? 'unknown' : 'problem'): void {
+    const problems = this.#presentUpTo(level);
+    const news = problems.filter((problem) => !this.#log.wasAnnounced(problem));
+    const named = news.length > 0 ? news : problems;
+    const findings = new Map(named.flatMap(({ id, about }) => (about ? [[id, about] as const] : [])));
+    if (named[0]) this.change = { kind, level, source: named[0].source, findings: [...findings.values()], at };
   }
 
-  #weighRecovery(members: readonly RankedCluster[], recoverMs: number, now: number): void {
-    const ranked = members.find(({ cluster }) => cluster.status !== 'unknown');
-    if (!this.#open || !ranked) return;
-    this.#clearSince ??= now;
-    const at = this.#clearSince + recoverMs;
-    if (!this.#reached(at, now)) return;
-    if (this.#open.announced) {
-      this.change = { kind: this.#open.lostOnly ? 'regained' : 'recovered', ranked, findings: [], at };
+  #weighRecovery(seenBy: RankedCluster, contexts: readonly RankedCluster[], recoverMs: number, now: number): void {
+    const at = (this.#clearSince ?? now) + recoverMs;
+    if (this.#open && !this.#reached(at, now)) return;
+    const wasUnknown = this.#log.anyAnnounced('unknown');
+    const isKnown = ({ cluster }: RankedCluster): boolean => cluster.status !== 'unknown';
+    // No problem is present, so whatever still makes it degraded is snoozed or quiet.
+    const stillBroken = !wasUnknown && contexts.some(({ cluster }) => isProblem(cluster.status));
+    if (!this.announced || stillBroken) {
+      this.#closeUnannounced(now);
       return;
     }
-    this.#open = undefined;
-    // Trouble that was over while it was being held, as after each wake, is no incident to the user.
-    if (this.#told.size === 0) this.#starts.pop();
+    const named = contexts.find(({ cluster }) => cluster.context === this.announced?.context);
+    const source = named && isKnown(named) && !named.silent ? named : seenBy;
+    this.change = { kind: wasUnknown ? 'known' : 'recovered', source, findings: [], at };
   }
 }

@@ -1,10 +1,11 @@
-/** Snapshots over time in, interruptions out. It reads no clock and sets no timer. */
+/** Turns snapshots over time into notifications. It reads no clock and sets no timer. */
+import type { Alert, SavedIncidents } from '../../shared/alerts.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { SECOND } from '../../shared/time.ts';
-import { alertFor } from './wording.ts';
-import type { Alert } from '../../shared/alerts.ts';
-import { Incident } from './incident.ts';
 import { isConnecting, type RankedCluster } from '../fleet/ranking.ts';
+import type { Change, Incident } from './incident.ts';
+import { clusterKey, Incidents } from './incidents.ts';
+import { alertFor, type Announcement } from './wording.ts';
 
 /** The staggered first polls, and the time-out of those that never answer. */
 const START_MS = 30 * SECOND;
@@ -13,89 +14,118 @@ const WAKE_MS = 90 * SECOND;
 /** A poll's time-out, with some to spare. */
 const SILENCE_MS = 15 * SECOND;
 
-export interface AlertPlan {
+interface AlertPlan {
   alerts: Alert[];
   /** When to plan again if no snapshot comes first; `Infinity` at rest. */
   dueAt: number;
-  /** A cluster went or came back: polling the others now tells whether the network did. */
+  /** A cluster stopped or began to answer: polling the others now tells whether the cause is the network. */
   pollAll: boolean;
 }
 
-/** After a start or a wake, everything is held for one message. */
+/** After a start or a wake, everything is held for one notification. */
 interface Settling {
   occasion: 'start' | 'wake';
   since?: number;
 }
 
-/** Changes that go into one message. */
+/** Changes that go into one notification. */
 interface Batch {
   incidents: Incident[];
   heldUntil: number;
 }
 
-export class Planner {
-  readonly #incidents = new Map<string, Incident>();
-  /** Taken off every time, so that time asleep counts towards nothing. */
-  #asleepMs = 0;
-  #settling: Settling | undefined = { occasion: 'start' };
+const becomingUnknown = ({ unknownSince, announced }: Incident): boolean => unknownSince !== undefined && !announced;
 
-  woke(sleptMs: number): void {
-    this.#asleepMs += sleptMs;
-    this.#settling = { occasion: 'wake' };
-    for (const incident of this.#incidents.values()) incident.restartTimers();
+export class Planner {
+  readonly #incidents: Incidents;
+  #settling: Settling | undefined = { occasion: 'start' };
+  /** When each context's `seenAt`, which is a wall time, last changed. */
+  #answers = new Map<string, { seenAt?: number; at: number }>();
+  #wasChanging = false;
+
+  constructor(records: SavedIncidents['records'] = []) {
+    this.#incidents = new Incidents(records);
   }
 
-  plan(rankedClusters: readonly RankedCluster[], settings: Settings, clock: number): AlertPlan {
-    const now = clock - this.#asleepMs;
-    const heard = rankedClusters.filter(({ silent }) => !silent);
-    const wasMoving = this.#moving();
-    this.#observe(heard, settings, now);
-    const pollAll = !this.#settling && !wasMoving && this.#moving();
+  get records(): SavedIncidents['records'] {
+    return this.#incidents.records;
+  }
+
+  woke(): void {
+    this.#settling = { occasion: 'wake' };
+    for (const incident of this.#incidents.all) incident.restartTimers();
+  }
+
+  plan(fleet: readonly RankedCluster[], settings: Settings, now: number): AlertPlan {
+    const audible = fleet.filter(({ silent }) => !silent);
+    this.#noteAnswers(audible, now);
+    this.#incidents.observe(fleet, settings.notifications, now);
+    this.#dropImpliedReturns(audible, now);
+    const pollAll = !this.#settling && !this.#wasChanging && this.#connectionsChanging(audible);
 
     const batches = this.#settling
-      ? [this.#summary(this.#settling, heard, settings, now)]
-      : this.#batches(heard, settings);
+      ? [this.#summary(this.#settling, audible, settings, now)]
+      : this.#batches(audible, settings);
     const held = batches.filter(({ heldUntil }) => heldUntil > now);
     if (held.length === 0) this.#settling = undefined;
-    const alerts = batches.flatMap((batch) =>
-      held.includes(batch) ? [] : this.#announce(batch.incidents, heard, now),
+    const alerts = batches.flatMap((batch) => (held.includes(batch) ? [] : this.#announce(batch, fleet, now)));
+    this.#wasChanging = this.#connectionsChanging(audible);
+    const dueAt = Math.min(...this.#incidents.all.map((it) => it.dueAt), ...held.map(({ heldUntil }) => heldUntil));
+    return { alerts, dueAt, pollAll };
+  }
+
+  #noteAnswers(audible: readonly RankedCluster[], now: number): void {
+    this.#answers = new Map(
+      audible.map(({ cluster: { context, seenAt } }) => {
+        const before = this.#answers.get(context);
+        return [context, before && before.seenAt === seenAt ? before : { seenAt, at: now }];
+      }),
     );
-    const dueAt = Math.min(...this.#all.map((incident) => incident.dueAt), ...held.map(({ heldUntil }) => heldUntil));
-    return { alerts, dueAt: dueAt + this.#asleepMs, pollAll };
   }
 
-  get #all(): Incident[] {
-    return [...this.#incidents.values()];
+  /** "Known again" would sound like good news of a broken cluster, and adds nothing to "has recovered". */
+  #dropImpliedReturns(audible: readonly RankedCluster[], now: number): void {
+    for (const { cluster } of audible) {
+      const [unknown, findings] = [this.#incidents.ofUnknownStatus(cluster), this.#incidents.ofFindings(cluster)];
+      const implied = findings?.change ?? (unknown?.change && findings?.announced);
+      if (unknown?.recovering && implied) unknown.close(now);
+    }
   }
 
-  #moving(): boolean {
-    return this.#all.some(({ leaving, returning }) => leaving || returning);
+  #connectionsChanging(audible: readonly RankedCluster[]): boolean {
+    return audible.some(({ cluster }) => {
+      const incident = this.#incidents.ofUnknownStatus(cluster);
+      return incident && (becomingUnknown(incident) || incident.recovering);
+    });
   }
 
-  #summary(settling: Settling, heard: readonly RankedCluster[], { notifications }: Settings, now: number): Batch {
+  #summary(settling: Settling, audible: readonly RankedCluster[], { notifications }: Settings, now: number): Batch {
     const { confirmSeconds, recoverSeconds } = notifications;
+    const { all } = this.#incidents;
     const woke = settling.occasion === 'wake';
     const unsettled =
-      heard.some(({ cluster }) => isConnecting(cluster)) ||
-      this.#all.some(({ dueAt, change }) => dueAt < Infinity || (woke && change?.level === 'lost'));
+      audible.some(({ cluster }) => isConnecting(cluster)) ||
+      all.some(({ dueAt, change }) => dueAt < Infinity || (woke && change?.level === 'unknown'));
     const longest = woke
       ? WAKE_MS + Math.max(confirmSeconds, recoverSeconds) * SECOND
       : START_MS + confirmSeconds * SECOND;
     settling.since ??= now;
     return {
-      incidents: this.#all.filter(({ change }) => change),
+      incidents: all.filter(({ change }) => change),
       heldUntil: unsettled ? settling.since + longest : -Infinity,
     };
   }
 
   /** Each context notices a lost or restored network at its own next poll, so those changes wait for one another. */
-  #batches(heard: readonly RankedCluster[], { intervalSeconds }: Settings): Batch[] {
-    const changed = this.#all.filter(({ change }) => change);
-    const lost = changed.filter(({ change }) => change?.level === 'lost');
-    const back = changed.filter(({ change }) => change?.kind === 'regained');
-    const others = changed.filter((incident) => !lost.includes(incident) && !back.includes(incident));
-    const stillAway = this.#all.some(
-      (one) => one.awaited && !one.change && back.some(({ lostWith }) => lostWith === one.lostWith),
+  #batches(audible: readonly RankedCluster[], { intervalSeconds }: Settings): Batch[] {
+    const { all } = this.#incidents;
+    const changed = all.filter(({ change }) => change);
+    const unknown = changed.filter(({ change }) => change?.level === 'unknown');
+    const known = changed.filter(({ change }) => change?.kind === 'known');
+    const others = changed.filter((incident) => !unknown.includes(incident) && !known.includes(incident));
+    // Those that were announced in one notification come back in one.
+    const othersMayReturn = all.some(
+      (other) => other.announced && !other.change && known.some((it) => it.announced?.at === other.announced?.at),
     );
     const batch = (incidents: Incident[], waiting: boolean): Batch => {
       const first = Math.min(...incidents.map(({ change }) => change?.at ?? Infinity));
@@ -103,52 +133,46 @@ export class Planner {
     };
     return [
       batch(others, false),
-      batch(lost, lost.length > 0 && this.#mayLoseMore(lost, heard)),
-      batch(back, stillAway),
+      batch(unknown, unknown.length > 0 && this.#othersMayFollow(unknown, audible)),
+      batch(known, othersMayReturn),
     ];
   }
 
-  #observe(heard: readonly RankedCluster[], settings: Settings, now: number): void {
-    const servers = new Map<string, RankedCluster[]>();
-    for (const ranked of heard) {
-      const server = ranked.cluster.server || ranked.cluster.context;
-      servers.set(server, [...(servers.get(server) ?? []), ranked]);
-      const troubled = ranked.lost || ranked.findings.length > 0;
-      if (troubled && !this.#incidents.has(server)) this.#incidents.set(server, new Incident());
-    }
-    for (const [server, incident] of this.#incidents) {
-      const members = servers.get(server);
-      if (members) incident.observe(members, settings.notifications, now);
-      if (!members || incident.over) this.#incidents.delete(server);
-    }
+  /** Another unknown status is being confirmed, or a remote cluster has not answered since the last one began. */
+  #othersMayFollow(unknown: Incident[], audible: readonly RankedCluster[]): boolean {
+    if (this.#incidents.all.some((incident) => becomingUnknown(incident) && !incident.change)) return true;
+    const since = Math.max(...unknown.map(({ unknownSince = -Infinity }) => unknownSince));
+    const notHeardFrom = ({ cluster: { context, remote, status } }: RankedCluster): boolean =>
+      remote && status !== 'unknown' && (this.#answers.get(context)?.at ?? since) <= since;
+    return unknown.some(({ change }) => change?.source.cluster.remote) && audible.some(notHeardFrom);
   }
 
-  /** Another loss is being confirmed, or a remote cluster has not answered since the last one. */
-  #mayLoseMore(lost: Incident[], heard: readonly RankedCluster[]): boolean {
-    if (this.#all.some((one) => one.leaving && !one.change)) return true;
-    const since = Math.max(...lost.map(({ lostSince = 0 }) => lostSince)) + this.#asleepMs;
-    return (
-      lost.some(({ change }) => change?.ranked.cluster.remote) &&
-      heard.some(({ cluster: { remote, status, seenAt = 0 } }) => remote && status !== 'unknown' && seenAt <= since)
+  #announce({ incidents }: Batch, fleet: readonly RankedCluster[], now: number): Alert[] {
+    if (incidents.length === 0) return [];
+    // Tokens of one sign-in run out one by one, and the first notification said what to do.
+    const signIns = fleet.flatMap(({ cluster }) =>
+      cluster.connection.signIn && this.#incidents.ofUnknownStatus(cluster)?.announced
+        ? [cluster.connection.signIn.group]
+        : [],
     );
-  }
+    const isRepeat = ({ kind, source }: Change): boolean =>
+      kind === 'unknown' && signIns.some((group) => group === source.cluster.connection.signIn?.group);
+    const production = new Set(
+      fleet.flatMap(({ cluster }) => (cluster.settings.production ? clusterKey(cluster) : [])),
+    );
 
-  #announce(batch: Incident[], heard: readonly RankedCluster[], now: number): Alert[] {
-    // Tokens of one sign-in run out one by one, and the first message said what to do.
-    const knownSignIns = heard.flatMap(({ cluster: { server, connection } }) =>
-      connection.signIn && this.#incidents.get(server)?.awaited ? [connection.signIn.group] : [],
-    );
-    const changes = batch
-      .flatMap(({ change }) => change ?? [])
-      .filter(
-        ({ kind, ranked }) =>
-          kind !== 'lost' || !knownSignIns.some((group) => group === ranked.cluster.connection.signIn?.group),
-      );
-    for (const incident of batch) {
-      if (incident.change?.level === 'lost') incident.lostWith = now;
-      incident.tell(now);
+    const announcements = new Map<string, Announcement>();
+    for (const incident of incidents) {
+      const { change } = incident;
+      incident.markAnnounced(now);
+      if (!change || isRepeat(change)) continue;
+      // The contexts of one cluster are named once, by the one that asks most of the icon.
+      const cluster = clusterKey(change.source.cluster);
+      const key = `${change.kind} ${String(change.level)} ${cluster}`;
+      if (!announcements.has(key) || change.source.rank === 'critical')
+        announcements.set(key, { ...change, production: production.has(cluster) });
     }
-    const [first, ...rest] = changes;
+    const [first, ...rest] = announcements.values();
     return first ? [alertFor([first, ...rest])] : [];
   }
 }

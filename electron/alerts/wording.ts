@@ -1,18 +1,30 @@
 /** The words of a notification. */
 import type { Alert } from '../../shared/alerts.ts';
+import { isProblem } from '../../shared/health.ts';
 import { duration } from '../../shared/time.ts';
 import type { IconState, Route } from '../../shared/window.ts';
 import { clipped, counted, grouped, listed, plainLine } from '../../shared/wording.ts';
-import { FLAP_COUNT, FLAP_WINDOW_MS, type Change, type ChangeKind } from './incident.ts';
 import { ICON_ORDER, type KeyedFinding } from '../fleet/ranking.ts';
+import { FLAP_COUNT, type Change, type ChangeKind } from './incident.ts';
+import { FLAP_WINDOW_MS } from './problem-log.ts';
 
 const MOST_LINES = 3;
 const LONGEST_LINE = 160;
 const LONGEST_NAME = 40;
-const FLAPPING = `${FLAP_COUNT} incidents in ${duration(FLAP_WINDOW_MS)}. No more alerts unless it gets worse or stays broken.`;
+const FLAPPING = `${FLAP_COUNT} incidents in ${duration(FLAP_WINDOW_MS)}. You will be notified again if it turns critical or stays broken.`;
 
-const nameOf = ({ ranked }: Change): string => clipped(ranked.label, LONGEST_NAME);
+export interface Announcement extends Change {
+  /** Any context of its cluster is marked as production. */
+  production: boolean;
+}
+
+type Text = [title: string, lines: string[]];
+
 const isGood = ({ level }: Change): boolean => level === undefined;
+
+function nameOf({ source, production }: Announcement): string {
+  return clipped(source.label, LONGEST_NAME) + (production ? ' (production)' : '');
+}
 
 function body(lines: string[]): string {
   const shown =
@@ -22,69 +34,87 @@ function body(lines: string[]): string {
   return shown.map((line) => clipped(plainLine(line), LONGEST_LINE)).join('\n');
 }
 
-function iconOf(change: Change): IconState {
-  if (change.level !== 'lost') return change.level ?? 'healthy';
-  return change.ranked.rank === 'critical' ? 'critical' : 'unknown';
+function iconOf({ level, source }: Change): IconState {
+  if (level !== 'unknown') return level ?? 'healthy';
+  return source.rank === 'critical' ? 'critical' : 'unknown';
 }
 
 function findingLine({ finding: { kind, namespace, name, message } }: KeyedFinding): string {
   return message.includes(name) ? message : `${kind} ${namespace ? `${namespace}/` : ''}${name}: ${message}`;
 }
 
-function causes({ findings, ranked: { cluster } }: Change): string[] {
-  return findings.length > 0 ? findings.map(findingLine) : [cluster.connection.message || cluster.summary];
+/** How far the first finding's kind of problem has spread. The cluster's summary may be about something snoozed. */
+function scaleLine({ findings: [first], source: { cluster, findings } }: Change): string[] {
+  const alike = findings.filter(({ check, finding }) => check === first?.check && isProblem(finding.level));
+  if (alike.length < 2) return [];
+  if (cluster.nodes && first?.finding.reason === 'NodeNotReady') {
+    const { ready, total } = cluster.nodes;
+    return [`${grouped(total - ready)} of ${counted(total, 'node')} are not ready`];
+  }
+  const check = cluster.checks.find(({ id }) => id === first?.check);
+  return check ? [`${check.title}: ${counted(alike.length, 'problem')}`] : [];
 }
 
-function single(change: Change): [title: string, lines: string[]] {
+function causes(change: Change): string[] {
+  const { findings, source } = change;
+  if (findings.length > 0) return [...scaleLine(change), ...findings.map(findingLine)];
+  const { connection, status, summary } = source.cluster;
+  // The summary would name a problem that is snoozed.
+  const snoozed = source.snoozes.length > 0 && status !== 'healthy' && status !== 'unknown';
+  return [connection.message || (snoozed ? 'Its snoozed problems are not listed here' : summary)];
+}
+
+function single(change: Announcement): Text {
   const name = nameOf(change);
   switch (change.kind) {
     case 'problem':
       return [`${name} is ${iconOf(change)}`, causes(change)];
-    case 'lost': {
-      const need = change.ranked.cluster.connection.signIn?.need;
+    case 'unknown': {
+      const need = change.source.cluster.connection.signIn?.need;
       if (iconOf(change) === 'critical')
         return [`${name} is unreachable`, [...causes(change), 'Other clusters still answer.']];
-      return [need ? `${name} needs ${need}` : `Lost sight of ${name}`, causes(change)];
+      return [need ? `${name} needs ${need}` : `The status of ${name} is unknown`, causes(change)];
     }
     case 'flapping':
       return [`${name} is flapping`, [...causes(change).slice(0, 1), FLAPPING]];
     case 'recovered':
       return [`${name} has recovered`, causes(change)];
-    case 'regained':
-      return [`${name} is back in sight`, causes(change)];
+    case 'known':
+      return [`The status of ${name} is known again`, causes(change)];
   }
 }
 
-function merged(changes: Change[]): [title: string, lines: string[]] {
+function merged(changes: Announcement[]): Text {
   const all = (kind: ChangeKind): boolean => changes.every((change) => change.kind === kind);
   const clusters = counted(changes.length, 'cluster');
   const names = listed(changes.map(nameOf));
-  if (all('regained')) return [`${clusters} are back in sight`, [names]];
-  if (changes.every(isGood)) return [`${clusters} have recovered`, [names]];
+  if (all('known')) return [`The status of ${clusters} is known again`, [names]];
+  if (all('recovered')) return [`${clusters} have recovered`, [names]];
   if (all('flapping')) return [`${clusters} are flapping`, [names, FLAPPING]];
-  if (all('lost')) {
-    const connections = changes.map(({ ranked }) => ranked.cluster.connection);
+  if (all('unknown')) {
+    const connections = changes.map(({ source }) => source.cluster.connection);
     const [need, ...otherNeeds] = new Set(connections.map(({ signIn }) => signIn?.need));
     if (need && otherNeeds.length === 0) return [`${clusters} need ${need}`, [names]];
     const network = connections.every(({ state }) => state === 'unreachable');
-    return [`Lost sight of ${clusters}`, network ? [names, 'Check the network or the VPN.'] : [names]];
+    return [`The status of ${clusters} is unknown`, network ? [names, 'Check the network or the VPN.'] : [names]];
   }
-  const troubled = changes.filter((change) => !isGood(change)).length;
+  const bad = changes.filter((change) => !isGood(change)).length;
   return [
-    `${counted(troubled, 'cluster needs', 'clusters need')} attention`,
+    bad > 0 ? `${counted(bad, 'cluster needs', 'clusters need')} attention` : `The status of ${clusters} has changed`,
     changes.map((change) => {
-      const [title] = single(change);
-      return change.findings.length > 0 ? `${title}: ${change.ranked.cluster.summary}` : title;
+      const [title, [cause = '']] = single(change);
+      return change.findings.length > 0 ? `${title}: ${cause}` : title;
     }),
   ];
 }
 
-export function alertFor(changes: [Change, ...Change[]]): Alert {
-  const [worst] = changes.sort((a, b) => ICON_ORDER.indexOf(iconOf(a)) - ICON_ORDER.indexOf(iconOf(b)));
+export function alertFor(changes: [Announcement, ...Announcement[]]): Alert {
+  const place = (change: Announcement): number => 2 * ICON_ORDER.indexOf(iconOf(change)) + Number(!change.production);
+  const [worst] = changes.sort((a, b) => place(a) - place(b));
   const alone = changes.length === 1;
   const [title, lines] = alone ? single(worst) : merged(changes);
   const route: Route = alone
-    ? { view: 'cluster', context: worst.ranked.cluster.context, check: worst.findings[0]?.check }
+    ? { view: 'cluster', context: worst.source.cluster.context, check: worst.findings[0]?.check }
     : { view: 'fleet' };
   return { title: plainLine(title), body: body(lines), icon: iconOf(worst), route };
 }

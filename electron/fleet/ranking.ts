@@ -5,7 +5,7 @@ import { severity, type CheckId, type CheckResult, type Finding } from '../../sh
 import type { AlertMemory, Snooze } from '../../shared/snooze.ts';
 import { DAY } from '../../shared/time.ts';
 import type { IconState } from '../../shared/window.ts';
-import { silencesCluster } from './snoozes.ts';
+import { appliesTo, silencesCluster, snoozedBy } from './snoozes.ts';
 
 export const REMEMBERED_MS = 7 * DAY;
 
@@ -24,8 +24,9 @@ export interface RankedCluster {
   unused: boolean;
   /** Unknown, though it is pinned, production, current or was seen lately. */
   lost: boolean;
-  /** Quiet, paused or snoozed as a whole. */
+  /** Quiet, not monitored, or snoozed whatever happens to it. */
   silent: boolean;
+  /** Also those that were set through another context of its cluster. */
   snoozes: Snooze[];
   /** Those that are progressing or worse and not snoozed, worst first. */
   findings: KeyedFinding[];
@@ -51,6 +52,11 @@ function findingsOf(checks: CheckResult[]): KeyedFinding[] {
 
 export const isConnecting = ({ connection }: ClusterState): boolean => connection.state === 'connecting';
 
+function areDifferentClusters(one: ClusterState, other: ClusterState): boolean {
+  const identified = one.clusterId !== undefined && other.clusterId !== undefined;
+  return identified ? one.clusterId !== other.clusterId : one.server !== other.server;
+}
+
 export function rankClusters(clusters: readonly ClusterState[], memory: AlertMemory, now: number): RankedCluster[] {
   const labels = clusterLabels(clusters);
   const seen = new Map(memory.seen);
@@ -58,7 +64,7 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
 
   return clusters.map((cluster, index) => {
     const { context, settings, connection, status } = cluster;
-    const snoozes = memory.snoozes.filter((snooze) => snooze.context === context);
+    const snoozes = memory.snoozes.filter((snooze) => appliesTo(snooze, cluster));
     const paused = connection.state === 'paused';
     const vital = settings.pinned || settings.production;
     const awaited =
@@ -66,18 +72,19 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
     const lost = status === 'unknown' && awaited && !paused && !isConnecting(cluster);
     const silent = settings.quiet || paused || snoozes.some((snooze) => silencesCluster(snooze, cluster));
     const all = status === 'unknown' ? NOTHING : findingsOf(cluster.checks);
-    const findings =
-      snoozes.length > 0 ? all.filter(({ key }) => !snoozes.some(({ finding }) => finding === key)) : all;
+    const isSnoozed = snoozedBy(snoozes);
+    const findings = snoozes.length > 0 ? all.filter(({ finding }) => !isSnoozed(finding)) : all;
 
     function rank(): IconState {
       if (silent) return 'none';
       if (lost) {
         const unreachable = vital && connection.state === 'unreachable';
-        return unreachable && answering.some(({ server }) => server !== cluster.server) ? 'critical' : 'unknown';
+        return unreachable && answering.some((other) => areDifferentClusters(other, cluster)) ? 'critical' : 'unknown';
       }
       if (status === 'unknown') return 'none';
       const level = findings[0]?.finding.level ?? 'notice';
-      return level === 'notice' ? 'healthy' : level;
+      if (level !== 'notice') return level;
+      return snoozes.some(({ finding }) => finding === undefined) ? 'none' : 'healthy';
     }
 
     const unused = status === 'unknown' && !awaited;
@@ -103,7 +110,7 @@ export function markOf({ cluster: { status }, lost, rank }: RankedCluster): Icon
   return rank === 'critical' ? rank : 'unknown';
 }
 
-/** Trouble that asks for attention, then silenced trouble, then the healthy, and last what nobody is waiting for. */
+/** Problems that ask for attention, then silenced problems, then the healthy clusters, and last the unused ones. */
 export function worstFirst(rankedClusters: readonly RankedCluster[]): RankedCluster[] {
   const healthy = ICON_ORDER.indexOf('healthy');
   const keyed = rankedClusters.map((ranked) => {

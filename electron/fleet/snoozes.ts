@@ -1,5 +1,6 @@
+/** What a snooze covers. */
 import type { ClusterState } from '../../shared/fleet.ts';
-import { findingIn, type Level, type Status } from '../../shared/health.ts';
+import { findingIn, isProblem, severity, type Finding, type Level, type Status } from '../../shared/health.ts';
 import type { Snooze, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
 import { HOUR } from '../../shared/time.ts';
 
@@ -13,30 +14,64 @@ function nextMorning(now: number): number {
   return morning.setHours(MORNING_HOUR, 0, 0, 0);
 }
 
-/** `unknown` while it cannot be seen, and `healthy` for a finding that is gone. */
-function levelOf({ finding }: SnoozeTarget, cluster: ClusterState): Level | Status {
-  if (finding === undefined || cluster.status === 'unknown') return cluster.status;
-  return findingIn(cluster, finding)?.level ?? 'healthy';
+export function appliesTo({ context, clusterId }: Snooze, cluster: ClusterState): boolean {
+  const identified = clusterId !== undefined && cluster.clusterId !== undefined;
+  return identified ? clusterId === cluster.clusterId : context === cluster.context;
 }
 
-export function newSnooze(target: SnoozeTarget, length: SnoozeLength, cluster: ClusterState, now: number): Snooze {
-  if (length !== 'level-change') return { ...target, until: length === 'hour' ? now + HOUR : nextMorning(now) };
-  const level = target.finding === undefined ? cluster.status : findingIn(cluster, target.finding)?.level;
-  return { ...target, level: level ?? 'healthy' };
+/** The worst that any of a cluster's contexts knows, or last knew. A finding that is gone is `healthy`. */
+export function levelOf({ finding }: SnoozeTarget, contexts: readonly ClusterState[]): Level | Status {
+  const levels = contexts.map((cluster): Level | Status => {
+    if (finding !== undefined) return findingIn(cluster, finding)?.level ?? 'healthy';
+    return cluster.status === 'unknown' ? (cluster.lastSeen?.status ?? 'healthy') : cluster.status;
+  });
+  return levels.reduce((worst, level) => (severity(level) > severity(worst) ? level : worst), 'healthy');
 }
 
-export function withoutSnooze(snoozes: readonly Snooze[], { context, finding }: SnoozeTarget): Snooze[] {
-  return snoozes.filter((snooze) => snooze.context !== context || snooze.finding !== finding);
+/** The ids of the findings that a cluster's `level` stands for. */
+export function findingsBehind(level: Level | Status, contexts: readonly ClusterState[]): string[] {
+  const findings = contexts.flatMap(({ checks }) => checks.flatMap((check) => check.findings));
+  return [...new Set(findings.filter((it) => isProblem(it.level) || it.level === level).map(({ id }) => id))];
 }
 
-/** Losing sight is no change of level, so a snooze outlasts a restart or a dropped VPN. */
-export function hasEnded(snooze: Snooze, cluster: ClusterState | undefined, now: number): boolean {
-  if (snooze.until !== undefined) return snooze.until <= now;
-  const level = cluster ? levelOf(snooze, cluster) : 'unknown';
-  return level !== 'unknown' && level !== snooze.level;
+export function newSnooze(
+  target: SnoozeTarget,
+  length: SnoozeLength,
+  cluster: ClusterState,
+  fleet: readonly ClusterState[],
+  now: number,
+): Snooze {
+  const snooze = { ...target, clusterId: cluster.clusterId };
+  if (length !== 'level-change') return { ...snooze, until: length === 'hour' ? now + HOUR : nextMorning(now) };
+  const contexts = fleet.filter((each) => appliesTo(snooze, each));
+  const level = levelOf(target, contexts);
+  if (target.finding !== undefined) return { ...snooze, level };
+  if (cluster.status === 'unknown') return { ...snooze, level: 'unknown', covers: [] };
+  return { ...snooze, level, covers: findingsBehind(level, contexts) };
 }
 
-/** A cluster that was snoozed "until it changes" while degraded is still heard of if it vanishes. */
-export function silencesCluster({ finding, until, level }: Snooze, cluster: ClusterState): boolean {
-  return finding === undefined && (until !== undefined || level === cluster.status);
+/** Any context of a cluster can end its snoozes. */
+export function withoutSnooze(
+  snoozes: readonly Snooze[],
+  { context, finding }: SnoozeTarget,
+  fleet: readonly ClusterState[],
+): Snooze[] {
+  const cluster = fleet.find((each) => each.context === context);
+  const isOwn = (snooze: Snooze): boolean =>
+    snooze.context === context || Boolean(cluster && appliesTo(snooze, cluster));
+  return snoozes.filter((snooze) => snooze.finding !== finding || !isOwn(snooze));
+}
+
+/** A cluster that was snoozed "until it changes" while degraded is still announced if its status becomes unknown. */
+export function silencesCluster({ finding, until, level }: Snooze, { status }: ClusterState): boolean {
+  return finding === undefined && (until !== undefined || (level === 'unknown' && status === 'unknown'));
+}
+
+/** Gives the test of whether one of `snoozes` covers a finding. "Until it changes" never covers a worse level. */
+export function snoozedBy(snoozes: readonly Snooze[]): (finding: Finding) => boolean {
+  const tests = snoozes.map(({ finding, level = 'critical', covers }) => {
+    const ids = finding === undefined ? covers && new Set(covers) : new Set([finding]);
+    return (it: Finding): boolean => (ids?.has(it.id) ?? true) && severity(it.level) <= severity(level);
+  });
+  return (finding) => tests.some((covers) => covers(finding));
 }

@@ -1,346 +1,319 @@
 import fc from 'fast-check';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { ConnectionFailure } from '../../../electron/kube/transport/failure.ts';
 import { HOUR, MINUTE, SECOND } from '../../../shared/time.ts';
-import { cluster, found, HOSTILE, HOSTILE_SHOWN, unseen } from '../../support/cluster-states.ts';
-import { simulatedDay } from '../../support/simulated-day.ts';
-
-afterEach(() => void vi.useRealTimers());
+import { HOSTILE, HOSTILE_SHOWN } from '../../support/cluster-states.ts';
+import { onProd, settledDay, simulatedDay, workers } from '../../support/simulated-day.ts';
 
 const names = (count: number, prefix = 'c') => Array.from({ length: count }, (_, index) => `${prefix}${index}`);
-const PINNED = { settings: { pinned: true } };
-const healthy = cluster('prod');
-const degraded = cluster('prod', [found('worker-1')]);
-const critical = cluster('prod', [found('worker-1', 'critical')]);
-const onOne = () => simulatedDay([healthy]).settle();
+const plain = (contexts: string[]) => Object.fromEntries(contexts.map((name) => [name, {}]));
+const LOCAL = { server: 'https://127.0.0.1:6443' };
+const [HEALTHY, DEGRADED, CRITICAL] = [workers(0), workers(1), workers(3)];
+/** Longer than any notification is held back. */
+const A_WHILE = 10 * MINUTE;
 
 describe('a day on call', () => {
-  test.each([critical, unseen('prod')])('a 5-second blip ($status) gives none', (blip) => {
+  test.each(['nodes', 'etcd', 'silence', 'refusal'])('a 5-second blip (%s) gives none', async (blip) => {
     for (let second = 0; second < 30; second += 3) {
-      const day = onOne().pass(second * SECOND);
-      expect(
-        day
-          .become(blip)
-          .pass(5 * SECOND)
-          .become(healthy)
-          .pass(HOUR)
-          .titles(),
-      ).toEqual([]);
-      vi.clearAllTimers();
+      const { day, prod } = await onProd();
+      await day.pass(second * SECOND);
+      if (blip === 'nodes') prod.nodesDown(...CRITICAL);
+      if (blip === 'etcd') prod.failReadiness('etcd');
+      if (blip === 'silence') prod.goSilent();
+      if (blip === 'refusal') prod.goDown();
+      await day.pass(5 * SECOND);
+      prod.nodesDown();
+      prod.failReadiness();
+      prod.comeBack();
+      await day.pass(A_WHILE);
+      expect(day.titles()).toEqual([]);
     }
   });
 
   test.each([true, false])(
-    'the VPN dropping 12 clusters gives one, and one when it is back (re-check heeded: %s)',
-    (heedsRecheck) => {
-      const more = (name) => (name === 'c0' ? PINNED : {});
-      const up = names(12).map((name) => cluster(name, [], more(name)));
-      const day = simulatedDay([...up, cluster('kind', [], { remote: false })], { heedsRecheck }).settle();
-      day.become(...names(12).map((name) => unseen(name, 'unreachable', more(name)))).pass(HOUR);
+    'the VPN dropping 12 clusters gives one, and one when it is back (the others are polled at once: %s)',
+    async (polls) => {
+      const intercept = (fleet) => ({
+        state: () => fleet.state(),
+        subscribe: (listener) => fleet.subscribe(listener),
+        pollAll: () => polls && fleet.pollAll(),
+      });
+      const day = await settledDay({ ...plain(names(12)), c0: { pinned: true }, kind: LOCAL }, { intercept });
+      // Spreads the polls over the interval, as they drift in a long run.
+      for (const name of names(12)) {
+        day.fleet.recheck(name);
+        await day.pass(2.5 * SECOND);
+      }
+      for (const name of names(12)) day.clusters[name].goSilent();
+      await day.pass(A_WHILE);
       expect(day.alerts).toMatchObject([
-        { title: 'Lost sight of 12 clusters', icon: 'unknown', route: { view: 'fleet' } },
+        { title: 'The status of 12 clusters is unknown', icon: 'unknown', route: { view: 'fleet' } },
       ]);
-      expect(
-        day
-          .become(...up)
-          .pass(HOUR)
-          .titles(),
-      ).toEqual(['Lost sight of 12 clusters', '12 clusters are back in sight']);
+      for (const name of names(12)) day.clusters[name].comeBack();
+      await day.pass(A_WHILE);
+      expect(day.titles().slice(1)).toEqual(['The status of 12 clusters is known again']);
     },
   );
 
-  test('one pinned cluster vanishing while the others answer gives one, as critical', () => {
-    const day = simulatedDay([cluster('prod', [], PINNED), ...names(11).map((name) => cluster(name))]).settle();
-    day.become(unseen('prod', 'unreachable', PINNED)).pass(HOUR);
+  test('one pinned cluster vanishing while the others answer gives one, as critical', async () => {
+    const day = await settledDay({ prod: { pinned: true }, ...plain(names(11)) });
+    day.clusters.prod.goSilent();
+    await day.pass(A_WHILE);
     expect(day.alerts).toMatchObject([{ title: 'prod is unreachable', icon: 'critical', route: { context: 'prod' } }]);
     expect(day.alerts[0].second).toBeLessThanOrEqual(120 + 30 + 10 + 10);
   });
 
-  test('flapping for an hour gives three, the last saying so', () => {
-    const day = onOne();
-    for (let round = 0; round < 20; round++)
-      day
-        .become(degraded)
-        .pass(MINUTE)
-        .become(healthy)
-        .pass(2 * MINUTE);
-    expect(day.pass(2 * HOUR).titles()).toEqual(['prod is degraded', 'prod has recovered', 'prod is flapping']);
+  test('flapping for an hour gives three, the last saying so', async () => {
+    const { day, hold } = await onProd();
+    for (let round = 0; round < 20; round++) await hold([DEGRADED, MINUTE], [HEALTHY, 2 * MINUTE]);
+    await day.pass(2 * HOUR);
+    expect(day.titles()).toEqual(['prod is degraded', 'prod has recovered', 'prod is flapping']);
   });
 
-  test('flapping gives at most three at any pace', () => {
+  test('flapping gives at most three at any pace', async () => {
     const seconds = fc.integer({ min: 1, max: 440 });
-    fc.assert(
-      fc.property(seconds, seconds, (down, up) => {
-        const day = onOne();
-        for (let at = 0; at < 3600; at += down + up)
-          day
-            .become(degraded)
-            .pass(down * SECOND)
-            .become(healthy)
-            .pass(up * SECOND);
-        expect(day.pass(HOUR).alerts.length).toBeLessThanOrEqual(3);
-        vi.clearAllTimers();
-      }),
-      { numRuns: 40 },
-    );
+    const property = fc.asyncProperty(seconds, seconds, async (down, up) => {
+      const { day, hold } = await onProd();
+      for (let at = 0; at < 3600; at += down + up) await hold([DEGRADED, down * SECOND], [HEALTHY, up * SECOND]);
+      await day.pass(A_WHILE);
+      expect(day.alerts.length).toBeLessThanOrEqual(3);
+    });
+    await fc.assert(property, { numRuns: 12 });
   });
 
-  test('a VPN that flaps for an hour gives three for all of its clusters', () => {
-    const up = names(12).map((name) => cluster(name));
-    const day = simulatedDay(up).settle();
+  test('a VPN that flaps for an hour gives three for all of its clusters', async () => {
+    const day = await settledDay(plain(names(12)));
     for (let round = 0; round < 8; round++) {
-      day
-        .become(...names(12).map((name) => unseen(name)))
-        .pass(4 * MINUTE)
-        .become(...up)
-        .pass(4 * MINUTE);
+      for (const cluster of Object.values(day.clusters)) cluster.goSilent();
+      await day.pass(4 * MINUTE);
+      for (const cluster of Object.values(day.clusters)) cluster.comeBack();
+      await day.pass(4 * MINUTE);
     }
     expect(day.titles()).toEqual([
-      'Lost sight of 12 clusters',
-      '12 clusters are back in sight',
+      'The status of 12 clusters is unknown',
+      'The status of 12 clusters is known again',
       '12 clusters are flapping',
     ]);
   });
 
-  test('waking after a night gives one for all that changed, though the VPN takes a minute', () => {
-    const day = simulatedDay([
-      cluster('a', [found('n')]),
-      cluster('b', [found('n')]),
-      cluster('c'),
-      cluster('d'),
-    ]).settle();
-    day.alerts.length = 0;
-    day
-      .become(...['a', 'b', 'c', 'd'].map((name) => unseen(name)))
-      .sleep(9 * HOUR)
-      .pass(50 * SECOND);
-    day
-      .become(cluster('a'), cluster('b', [found('n')]), cluster('c', [found('m', 'critical')]), cluster('d'))
-      .pass(HOUR);
-    expect(day.alerts).toMatchObject([
-      { title: '1 cluster needs attention', body: 'c is critical: m is not ready\na has recovered' },
+  test('waking after a night gives one for all that changed, though the VPN takes a minute', async () => {
+    const day = simulatedDay(plain(['a', 'b', 'c', 'd']));
+    const { a, b, c } = day.clusters;
+    for (const cluster of [a, b]) cluster.nodesDown(...DEGRADED);
+    await day.pass(2 * MINUTE);
+    for (const cluster of Object.values(day.clusters)) cluster.goSilent();
+    day.sleep(9 * HOUR);
+    a.nodesDown();
+    c.nodesDown(...CRITICAL);
+    await day.pass(50 * SECOND);
+    for (const cluster of Object.values(day.clusters)) cluster.comeBack();
+    await day.pass(A_WHILE);
+    expect(day.alerts.slice(1)).toMatchObject([
+      { title: '1 cluster needs attention', body: 'c is critical: 3 of 5 nodes are not ready\na has recovered' },
     ]);
   });
 
-  test('waking again and again to a slow network gives none', () => {
-    const day = onOne();
-    for (let round = 0; round < 5; round++)
-      day
-        .become(unseen('prod'))
-        .sleep(HOUR)
-        .pass(40 * SECOND)
-        .become(healthy)
-        .pass(4 * MINUTE);
+  test('waking again and again to a slow network gives none', async () => {
+    const { day, prod } = await onProd();
+    for (let round = 0; round < 5; round++) {
+      prod.goSilent();
+      day.sleep(HOUR);
+      await day.pass(40 * SECOND);
+      prod.comeBack();
+      await day.pass(4 * MINUTE);
+    }
     expect(day.titles()).toEqual([]);
   });
 
-  test('starting with three broken and five long-dead contexts gives one', () => {
-    const broken = [cluster('a', [found('n')]), cluster('b', [found('n', 'critical')]), cluster('c', [found('n')])];
-    const day = simulatedDay([...names(5, 'dead').map((name) => unseen(name)), ...broken, cluster('fine')]).pass(HOUR);
+  test('starting with three broken and five long-dead contexts gives one', async () => {
+    const day = simulatedDay(plain([...names(5, 'dead'), 'a', 'b', 'c', 'fine']));
+    for (const name of names(5, 'dead')) day.clusters[name].goSilent();
+    for (const name of ['a', 'b', 'c']) day.clusters[name].nodesDown(...(name === 'b' ? CRITICAL : DEGRADED));
+    await day.pass(A_WHILE);
     expect(day.alerts).toMatchObject([{ title: '3 clusters need attention', icon: 'critical' }]);
-    expect(day.alerts[0].body).toBe(
-      'b is critical: n is not ready\na is degraded: n is not ready\nc is degraded: n is not ready',
-    );
+    expect(day.alerts[0].body.split('\n')).toEqual([
+      'b is critical: 3 of 5 nodes are not ready',
+      'a is degraded: Node worker-1: down',
+      'c is degraded: Node worker-1: down',
+    ]);
   });
 });
 
 describe('what is news', () => {
-  test('a problem waits for confirmSeconds and its recovery for recoverSeconds', () => {
-    expect(onOne().become(degraded).pass(MINUTE).become(healthy).pass(HOUR).alerts).toMatchObject([
+  test('a problem waits for confirmSeconds and its recovery for recoverSeconds', async () => {
+    const { day, hold } = await onProd();
+    await hold([DEGRADED, MINUTE], [HEALTHY, HOUR]);
+    expect(day.alerts).toMatchObject([
       {
         second: 130,
         title: 'prod is degraded',
-        body: 'worker-1 is not ready',
+        body: 'Node worker-1: down',
         route: { view: 'cluster', context: 'prod', check: 'nodes.ready' },
       },
       { second: 210, title: 'prod has recovered', icon: 'healthy' },
     ]);
   });
 
-  test('getting worse and a newly failing node are, and easing is not', () => {
-    const two = cluster('prod', [found('worker-1'), found('worker-2')]);
-    const day = onOne();
-    for (const state of [degraded, two, critical, two, degraded]) day.become(state).pass(MINUTE);
-    expect(day.alerts.map(({ title, body }) => `${title}: ${body}`)).toEqual([
-      'prod is degraded: worker-1 is not ready',
-      'prod is degraded: worker-2 is not ready',
-      'prod is critical: worker-1 is not ready',
+  test('getting worse and a newly failing node are, and easing is not', async () => {
+    const { day, hold } = await onProd();
+    for (const count of [1, 2, 3, 2, 1]) await hold([workers(count), MINUTE]);
+    await day.pass(A_WHILE);
+    expect(day.alerts.map(({ title, body }) => [title, ...body.split('\n').slice(0, 2)])).toEqual([
+      ['prod is degraded', 'Node worker-1: down'],
+      ['prod is degraded', '2 of 5 nodes are not ready', 'Node worker-2: down'],
+      ['prod is critical', '3 of 5 nodes are not ready', 'Node worker-1: down'],
     ]);
   });
 
-  test('a moment of critical inside a degraded stretch is not announced as critical', () => {
-    const day = onOne()
-      .become(degraded)
-      .pass(8 * SECOND)
-      .become(critical)
-      .pass(4 * SECOND)
-      .become(degraded);
-    expect(day.pass(HOUR).titles()).toEqual(['prod is degraded']);
-  });
-
-  test('findings that follow within the confirmation share its message', () => {
-    const day = onOne()
-      .become(degraded)
-      .pass(6 * SECOND);
-    day.become(cluster('prod', [found('worker-1'), found('etcd', 'degraded', 'system.pods')]));
-    expect(day.pass(HOUR).titles()).toEqual(['prod is degraded']);
-  });
-
-  test('a cluster that stays broken under ever new names is announced', () => {
-    const day = onOne();
-    for (const name of names(30)) day.become(cluster('prod', [found(name)])).pass(4 * SECOND);
+  test('a moment of critical inside a degraded stretch is not announced as critical', async () => {
+    const { day, hold } = await onProd();
+    await hold([DEGRADED, 8 * SECOND], [CRITICAL, 4 * SECOND], [DEGRADED, HOUR]);
     expect(day.titles()).toEqual(['prod is degraded']);
   });
 
-  test('a relapse that lasts is announced, and one with another cause at once', () => {
-    const day = onOne().become(degraded).pass(MINUTE).become(healthy).pass(MINUTE).become(degraded);
-    expect(day.pass(9 * MINUTE).titles()).toEqual(['prod is degraded', 'prod has recovered', 'prod is degraded']);
-    day.become(healthy).pass(HOUR).become(degraded).pass(MINUTE).become(healthy).pass(MINUTE);
-    expect(
-      day
-        .become(cluster('prod', [found('other')]))
-        .pass(11 * SECOND)
-        .alerts.at(-1).body,
-    ).toBe('other is not ready');
+  test('findings that follow within the confirmation share its message', async () => {
+    const { day, prod, hold } = await onProd();
+    await hold([DEGRADED, 6 * SECOND]);
+    prod.breakDeployment('kube-system/metrics');
+    await day.pass(HOUR);
+    expect(day.alerts).toMatchObject([{ title: 'prod is degraded', body: expect.stringContaining('metrics') }]);
   });
 
-  test('a flapping cluster that turns critical is announced at once', () => {
-    const day = onOne();
-    for (let round = 0; round < 4; round++) day.become(degraded).pass(MINUTE).become(healthy).pass(MINUTE);
-    expect(
-      day
-        .become(critical)
-        .pass(11 * SECOND)
-        .titles()
-        .slice(2),
-    ).toEqual(['prod is flapping', 'prod is critical']);
+  test('a cluster that stays broken under ever new names is announced', async () => {
+    const { day, hold } = await onProd({}, { nodes: 30 });
+    for (const name of workers(30)) await hold([[name], 4 * SECOND]);
+    expect(day.titles()).toEqual(['prod is degraded']);
   });
 
-  test('contexts on one server share an incident', () => {
-    const pair = (findings) =>
-      ['admin', 'viewer'].map((name) => cluster(name, findings, { server: 'https://one.test' }));
-    const day = simulatedDay(pair([]))
-      .settle()
-      .become(...pair([found('n')]))
-      .pass(MINUTE)
-      .become(...pair([]));
-    expect(day.pass(HOUR).titles()).toEqual(['admin is degraded', 'admin has recovered']);
+  test('a relapse that lasts is announced, and one with another cause at once', async () => {
+    const { day, hold } = await onProd();
+    await hold([DEGRADED, MINUTE], [HEALTHY, MINUTE], [DEGRADED, 9 * MINUTE]);
+    expect(day.titles()).toEqual(['prod is degraded', 'prod has recovered', 'prod is degraded']);
+    await hold([HEALTHY, HOUR], [DEGRADED, MINUTE], [HEALTHY, MINUTE], [['worker-4'], 11 * SECOND]);
+    expect(day.alerts.at(-1)!.body).toBe('Node worker-4: down');
   });
 
-  test('tokens of one sign-in that run out one by one give one', () => {
-    const connection = {
-      state: 'sign-in-needed',
-      message: 'Expired',
-      signIn: { group: 'aws', need: 'AWS sign-in', command: 'aws' },
-    };
-    const day = simulatedDay(names(4).map((name) => cluster(name))).settle();
-    for (const name of names(4)) day.become(unseen(name, 'sign-in-needed', { connection })).pass(3 * MINUTE);
+  test('a flapping cluster that turns critical is announced at once', async () => {
+    const { day, hold } = await onProd();
+    for (let round = 0; round < 4; round++) await hold([DEGRADED, MINUTE], [HEALTHY, MINUTE]);
+    await hold([CRITICAL, 11 * SECOND]);
+    expect(day.titles().slice(2)).toEqual(['prod is flapping', 'prod is critical']);
+  });
+
+  test('tokens of one sign-in that run out one by one give one', async () => {
+    const signIn = { group: 'aws', need: 'AWS sign-in', command: 'aws' };
+    const day = await settledDay(plain(names(4)));
+    for (const cluster of Object.values(day.clusters)) {
+      // A real plugin is a process, which a fake clock cannot wait for.
+      cluster.goDown(new ConnectionFailure('sign-in-needed', 'PluginFailed', 'Expired', signIn));
+      await day.pass(3 * MINUTE);
+    }
     expect(day.titles()).toEqual(['c0 needs AWS sign-in']);
   });
 
-  test('a local cluster that is switched off is none, nor is a quiet one that breaks', () => {
-    const quiet = { settings: { quiet: true } };
-    const day = simulatedDay([cluster('kind', [], { remote: false }), cluster('lab', [], quiet)]).settle();
-    day.become(unseen('kind', 'unreachable', { remote: false }), cluster('lab', [found('n', 'critical')], quiet));
-    expect(day.pass(HOUR).titles()).toEqual([]);
+  test('a local cluster that is switched off is none, nor is a quiet one that breaks', async () => {
+    const day = await settledDay({ kind: LOCAL, lab: { quiet: true } });
+    day.clusters.kind.goDown();
+    day.clusters.lab.nodesDown(...CRITICAL);
+    await day.pass(A_WHILE);
+    expect(day.titles()).toEqual([]);
   });
 
-  test('text from a cluster stays on its own line, with no control character', () => {
-    const day = onOne()
-      .become(cluster('prod', [found('<b>', 'degraded', 'nodes.ready', HOSTILE)]))
-      .pass(MINUTE);
-    expect(day.alerts[0].body).toBe(HOSTILE_SHOWN);
+  test('text from a cluster stays on its own line, with no control character', async () => {
+    const { day, prod } = await onProd();
+    prod.put(prod.node('worker-1', prod.condition('Ready', 'False', HOSTILE)));
+    await day.pass(MINUTE);
+    expect(day.alerts[0].body).toBe(`Node worker-1: ${HOSTILE_SHOWN}`);
+  });
+
+  test('production is marked, alone and among others', async () => {
+    const day = await settledDay({ ...plain(names(4)), shop: { production: true } });
+    day.clusters.shop.nodesDown(...DEGRADED);
+    await day.pass(MINUTE);
+    for (const cluster of Object.values(day.clusters)) cluster.goSilent();
+    await day.pass(A_WHILE);
+    expect(day.alerts).toMatchObject([
+      { title: 'shop (production) is degraded' },
+      { title: 'The status of 5 clusters is unknown', body: expect.stringMatching(/^shop \(production\), c0/) },
+    ]);
   });
 });
 
-describe('what is no recovery', () => {
-  const stale = {
-    ...healthy,
-    checks: healthy.checks.map((check) => (check.id === 'nodes.ready' ? { ...check, status: 'unknown' } : check)),
-  };
+describe('a spreading outage', () => {
+  test('2,600 of 5,000 nodes failing over 65 s give two, which open with the scale', async () => {
+    const { day, hold } = await onProd({}, { nodes: 5000 });
+    for (let step = 1; step <= 13; step++) await hold([workers(step * 200), 5 * SECOND]);
+    await day.pass(3 * MINUTE);
+    expect(day.alerts).toMatchObject([
+      { title: 'prod is degraded', body: expect.stringMatching(/^\d00 of 5,000 nodes are not ready\n/) },
+      { title: 'prod is critical', body: expect.stringMatching(/^2,600 of 5,000 nodes are not ready\n/) },
+    ]);
+  });
 
-  test.each([
-    ['losing sight', unseen('prod'), ['Lost sight of prod']],
-    ['a check that can no longer look', stale, []],
-    ['a fresh grace period', cluster('prod', [found('worker-1', 'progressing')]), []],
-  ])('%s', (_, state, between) => {
-    const day = onOne()
-      .become(degraded)
-      .pass(MINUTE)
-      .become(state)
-      .pass(2 * HOUR)
-      .become(degraded)
-      .pass(HOUR);
-    expect(day.become(healthy).pass(HOUR).titles()).toEqual(['prod is degraded', ...between, 'prod has recovered']);
+  test('interrupts at growing intervals, ends on its full size, and starts afresh after a calm', async () => {
+    const { day, hold } = await onProd({}, { nodes: 100 });
+    for (let count = 1; count <= 40; count++) await hold([workers(count), 30 * SECOND]);
+    await day.pass(2 * HOUR);
+    const minutesApart = day.alerts.slice(1).map(({ second }, index) => (second - day.alerts[index].second) / 60);
+    expect(minutesApart).toEqual([1, 2, 4, 8, 16]);
+    expect(day.alerts.at(-1)!.body).toMatch(/^40 of 100 nodes/);
+    await hold([workers(41), 30 * SECOND], [workers(42), MINUTE]);
+    expect(day.alerts).toHaveLength(8);
+  });
+
+  test('of workloads opens with their number', async () => {
+    const { day, prod } = await onProd({ namespaces: ['shop'] });
+    for (const name of names(6)) prod.breakDeployment(`shop/${name}`);
+    await day.pass(MINUTE);
+    expect(day.alerts[0].body).toMatch(/^Workloads: 6 problems\nDeployment shop\/c0: .*\n.*\nand 4 more$/);
   });
 });
 
 describe('sleep', () => {
-  test.each([true, false])('confirms nothing (announced: %s)', (announced) => {
-    const day = onOne()
-      .become(degraded)
-      .pass(5 * SECOND)
-      .sleep(8 * HOUR, announced)
-      .pass(6 * SECOND);
-    expect(day.become(healthy).pass(HOUR).titles()).toEqual([]);
+  test.each([true, false])('confirms nothing (announced: %s)', async (announced) => {
+    const { day, hold } = await onProd();
+    await hold([DEGRADED, 5 * SECOND]);
+    day.sleep(8 * HOUR, announced);
+    await hold([DEGRADED, 6 * SECOND], [HEALTHY, A_WHILE]);
+    expect(day.titles()).toEqual([]);
   });
 
-  test('does not make a known problem news again', () => {
-    expect(
-      onOne()
-        .become(degraded)
-        .pass(MINUTE)
-        .sleep(8 * HOUR)
-        .pass(HOUR)
-        .titles(),
-    ).toEqual(['prod is degraded']);
+  test.each([true, false])('does not make a known problem news again (announced: %s)', async (announced) => {
+    const { day, hold } = await onProd();
+    await hold([DEGRADED, MINUTE]);
+    day.sleep(8 * HOUR, announced);
+    await day.pass(HOUR);
+    expect(day.titles()).toEqual(['prod is degraded']);
+  });
+
+  test('that nobody announced still gives the network time to return', async () => {
+    const { day, prod } = await onProd();
+    prod.goDown();
+    day.sleep(8 * HOUR, false);
+    await day.pass(50 * SECOND);
+    prod.comeBack();
+    await day.pass(A_WHILE);
+    expect(day.titles()).toEqual([]);
   });
 });
 
-describe('snoozes and the pause', () => {
-  const WORKER = 'Node//worker-1';
-
-  test.each([undefined, WORKER])('an hour of silence (%s) ends with a reminder', (finding) => {
-    const day = onOne().become(degraded).pass(MINUTE).snooze('prod', 'hour', finding);
-    expect(day.pass(59 * MINUTE).titles()).toEqual(['prod is degraded']);
-    expect(day.pass(2 * MINUTE).titles()).toEqual(['prod is degraded', 'prod is degraded']);
-    expect(day.memory.value.snoozes).toEqual([]);
-  });
-
-  test('a snoozed finding does not hide another', () => {
-    const day = onOne().become(degraded).snooze('prod', 'tomorrow', WORKER).pass(MINUTE);
-    day.become(cluster('prod', [found('worker-1'), found('worker-2')])).pass(MINUTE);
-    expect(day.alerts.map(({ body }) => body)).toEqual(['worker-2 is not ready']);
-  });
-
-  test.each([undefined, WORKER])(
-    '"until it changes" (%s) outlasts a loss of sight and ends when it gets worse',
-    (finding) => {
-      const day = onOne()
-        .become(degraded)
-        .snooze('prod', 'level-change', finding)
-        .pass(5 * HOUR);
-      day
-        .become(unseen('prod'))
-        .pass(5 * MINUTE)
-        .become(degraded)
-        .pass(HOUR);
-      expect(day.titles().filter((title) => !title.includes('sight'))).toEqual([]);
-      expect(day.titles()).toContain('Lost sight of prod');
-      expect(day.become(critical).pass(MINUTE).titles().at(-1)).toBe('prod is critical');
-      expect(day.memory.value.snoozes).toEqual([]);
-    },
-  );
-
-  test('a pause is silent, and ends with one message for what is wrong by then', () => {
-    const day = simulatedDay([cluster('a'), cluster('b')]).settle();
-    day.remember({ paused: true });
-    day
-      .become(cluster('a', [found('n')]))
-      .pass(HOUR)
-      .become(cluster('b', [found('n')]))
-      .pass(HOUR);
+describe.each([60 * 24 * HOUR, 3 * MINUTE, -20 * MINUTE])('a wall clock that jumps by %d ms', (jump) => {
+  test('confirms nothing', async () => {
+    const { day, hold } = await onProd();
+    await hold([DEGRADED, 2 * SECOND]);
+    day.moveWallClock(jump);
+    await hold([workers(2), 5 * SECOND], [HEALTHY, A_WHILE]);
     expect(day.titles()).toEqual([]);
-    day.remember({ paused: false });
-    expect(day.pass(HOUR).titles()).toEqual(['2 clusters need attention']);
+  });
+
+  test('neither loses nor repeats a problem or its recovery', async () => {
+    const { day, hold } = await onProd();
+    await hold([DEGRADED, 2 * SECOND]);
+    day.moveWallClock(jump);
+    await day.pass(40 * SECOND);
+    expect(day.titles()).toEqual(['prod is degraded']);
+    day.moveWallClock(-jump);
+    await hold([DEGRADED, A_WHILE], [HEALTHY, MINUTE]);
+    expect(day.titles()).toEqual(['prod is degraded', 'prod has recovered']);
   });
 });

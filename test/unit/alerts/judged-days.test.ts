@@ -1,81 +1,68 @@
 /** Days on which the number of notifications depends on the checks as much as on the planner. */
-import { afterEach, expect, test, vi } from 'vitest';
-import { judge } from '../../../electron/checks/engine/judge.ts';
-import { nodesDie } from '../../../electron/demo/failures.ts';
-import { condition, sampleObjects, storeOf } from '../../../electron/demo/sample-objects.ts';
-import { DEFAULT_CONTEXT_SETTINGS } from '../../../shared/settings.ts';
-import { HOUR, MINUTE, SECOND } from '../../../shared/time.ts';
-import { cluster } from '../../support/cluster-states.ts';
-import { simulatedDay } from '../../support/simulated-day.ts';
+import { expect, test } from 'vitest';
+import { HOUR, MINUTE } from '../../../shared/time.ts';
+import { onProd, workers, type SimulatedCluster } from '../../support/simulated-day.ts';
 
-afterEach(() => void vi.useRealTimers());
-
-function fiftyNodes() {
-  const day = simulatedDay([cluster('prod')]).settle();
-  const layout = { version: 'v1.34.3', zones: ['a'], poolLabel: 'kops.k8s.io/instancegroup', networkPlugin: 'cilium' };
-  const objects = sampleObjects(
-    { ...layout, nodeName: ({ number }) => `worker-${number}`, pools: { worker: 50 } },
-    Date.now(),
-  );
-  const statuses = new Set();
-  /** Judges the objects every 20 s, as grace periods run out. */
-  function hold(state, ms) {
-    for (let passed = 0; passed < ms; passed += 20 * SECOND) {
-      const connection = { state: 'connected', message: '' } as const;
-      const { verdict } = judge({
-        now: Date.now(),
-        connection,
-        objects: storeOf(state),
-        settings: DEFAULT_CONTEXT_SETTINGS,
-        kubectl: {},
-      });
-      statuses.add(verdict.status);
-      day.become(cluster('prod', [], verdict)).pass(20 * SECOND);
-    }
-  }
-  return { day, objects, hold, statuses };
+function systemPod(cluster: SimulatedCluster, name: string, nodeName: string, ready: boolean, daemonSet?: string) {
+  const ownerReferences = daemonSet ? [{ kind: 'DaemonSet', name: daemonSet, controller: true }] : [];
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name, namespace: 'kube-system', creationTimestamp: cluster.creationTimestamp, ownerReferences },
+    spec: { nodeName },
+    status: { phase: 'Running', conditions: [cluster.condition('Ready', ready ? 'True' : 'False')] },
+  };
 }
 
-function withPodsDown(objects, nodes: string[], since: number) {
-  const down = (pod) =>
-    nodes.includes(pod.nodeName) ? { ...pod, conditions: [condition('Ready', 'False', since)] } : pod;
-  return { ...objects, pods: objects.pods.map(down) };
+async function fiftyNodes() {
+  const { day, prod } = await onProd({}, { nodes: 50 });
+  const agent = (node: string, ready: boolean) => systemPod(prod, `cilium-${node}`, node, ready, 'cilium');
+  prod.put(...workers(50).map((node) => agent(node, true)), {
+    apiVersion: 'apps/v1',
+    kind: 'DaemonSet',
+    metadata: { name: 'cilium', namespace: 'kube-system', creationTimestamp: prod.creationTimestamp },
+    status: { desiredNumberScheduled: 50, currentNumberScheduled: 50, numberReady: 50, numberAvailable: 50 },
+  });
+  return { day, prod, agent };
 }
 
-test('a node that dies with 30 pods on it gives one, and one on recovery', () => {
-  const { day, objects, hold } = fiftyNodes();
-  const { name } = objects.nodes.at(-1);
-  const extra = Array.from({ length: 30 }, (_, index) => ({
-    ...objects.pods[0],
-    name: `addon-${index}`,
-    owners: [],
-    nodeName: name,
-  }));
-  const crowded = { ...objects, pods: [...objects.pods, ...extra] };
-  hold(withPodsDown(nodesDie(1).strike(crowded, Date.now()), [name], Date.now()), HOUR);
-  expect(day.alerts).toMatchObject([{ title: 'prod is degraded', body: expect.stringContaining(name) }]);
-  hold(crowded, HOUR);
+test('a node that dies with 30 pods on it gives one, and one on recovery', async () => {
+  const { day, prod, agent } = await fiftyNodes();
+  const pods = (ready: boolean) => [
+    agent('worker-50', ready),
+    ...Array.from({ length: 30 }, (_, index) => systemPod(prod, `addon-${index}`, 'worker-50', ready)),
+  ];
+  prod.nodesDown('worker-50');
+  prod.put(...pods(false));
+  await day.pass(HOUR);
+  expect(day.alerts).toMatchObject([
+    { title: 'prod is degraded', body: 'Node worker-50: down; 31 system pods are affected' },
+  ]);
+  prod.nodesDown();
+  prod.put(...pods(true));
+  await day.pass(HOUR);
   expect(day.titles()).toEqual(['prod is degraded', 'prod has recovered']);
 });
 
-test('a rolling upgrade of 50 nodes gives none', () => {
-  const { day, objects: before, hold, statuses } = fiftyNodes();
-  // A drain moves every pod away but those of DaemonSets.
-  const spare = { ...before.nodes[0], name: 'surge' };
-  const pods = before.pods.map((pod) => (pod.owners[0]?.kind === 'DaemonSet' ? pod : { ...pod, nodeName: spare.name }));
-  const objects = { ...before, pods, nodes: [...before.nodes, spare] };
+test('a rolling upgrade of 50 nodes gives none', async () => {
+  const { day, prod, agent } = await fiftyNodes();
+  const statuses = new Set();
+  day.fleet.subscribe(({ clusters }) => statuses.add(clusters[0].status));
   for (let first = 0; first < 50; first += 10) {
-    const names = objects.nodes.slice(first, first + 10).map(({ name }) => name);
-    const batch = (change) => ({
-      ...objects,
-      nodes: objects.nodes.map((node) => (names.includes(node.name) ? { ...node, ...change } : node)),
-    });
-    const unready = () => ({ conditions: [condition('Ready', 'False', Date.now())] });
-    hold(batch({ cordoned: true }), 2 * MINUTE);
-    hold(withPodsDown(batch({ cordoned: true, ...unready() }), names, Date.now()), 6 * MINUTE);
-    hold(withPodsDown(batch({ createdAt: Date.now(), ...unready() }), names, Date.now()), 3 * MINUTE);
+    const batch = workers(50).slice(first, first + 10);
+    const hold = async (ready: boolean, more: object, minutes: number) => {
+      const readiness = prod.condition('Ready', ready ? 'True' : 'False');
+      prod.put(...batch.flatMap((name) => [prod.node(name, readiness, more), agent(name, ready)]));
+      await day.pass(minutes * MINUTE);
+    };
+    const cordoned = { spec: { unschedulable: true } };
+    await hold(true, cordoned, 2);
+    await hold(false, cordoned, 6);
+    const replaced = { metadata: { creationTimestamp: new Date(day.clock.wallTime()).toISOString() } };
+    await hold(false, replaced, 3);
+    await hold(true, replaced, 0);
   }
-  hold(objects, 10 * MINUTE);
+  await day.pass(20 * MINUTE);
   expect(statuses).toContain('progressing');
   expect(day.titles()).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { remember } from '../../../electron/alerts/memory.ts';
+import { withSeen } from '../../../electron/alerts/seen.ts';
 import { newSnooze } from '../../../electron/fleet/snoozes.ts';
 import { iconState, rankClusters, worstFirst } from '../../../electron/fleet/ranking.ts';
 import { clusterLabels } from '../../../shared/cluster-labels.ts';
@@ -23,7 +23,7 @@ test.each([
   ['one seen this week', [at('progressing'), unseen('x')], seen(6), 'unknown'],
   ['a local one seen this week', [fine, unseen('x', 'unreachable', { remote: false })], seen(1), 'healthy'],
   ['the current one', [fine, unseen('x', 'misconfigured', { current: true })], {}, 'unknown'],
-  ['degraded over lost sight', [at('degraded'), unseen('x')], seen(1), 'degraded'],
+  ['degraded over unknown', [at('degraded'), unseen('x')], seen(1), 'degraded'],
   ['critical over degraded', [at('degraded'), at('critical')], {}, 'critical'],
   ['a pinned one unreachable while another answers', [fine, unseen('x', 'unreachable', pinned)], {}, 'critical'],
   ['a production one likewise', [fine, unseen('x', 'unreachable', { settings: { production: true } })], {}, 'critical'],
@@ -34,7 +34,7 @@ test.each([
     'unknown',
   ],
   ['a pinned one that is signed out', [fine, unseen('x', 'sign-in-needed', pinned)], {}, 'unknown'],
-  ['a pinned one that is not watched', [fine, unseen('x', 'paused', pinned)], {}, 'healthy'],
+  ['a pinned one that is not monitored', [fine, unseen('x', 'paused', pinned)], {}, 'healthy'],
   ['a pinned one that has not answered yet', [fine, unseen('x', 'connecting', pinned)], {}, 'none'],
   ['a quiet one', [fine, at('critical', { settings: { quiet: true } })], {}, 'healthy'],
   ['a snoozed one', [fine, at('critical')], { snoozes: [{ context: 'critical', until: NOW + 1 }] }, 'healthy'],
@@ -48,7 +48,7 @@ test.each([
   expect(iconState(rankedClusters(clusters, memory))).toBe(icon);
 });
 
-test('lists put trouble first, then silenced trouble, the healthy and the long dead, whatever the order given', () => {
+test('lists put problems first, then silenced problems, the healthy and the long dead, whatever the order given', () => {
   const ordered = [
     at('critical'),
     at('degraded'),
@@ -68,10 +68,10 @@ test('lists put trouble first, then silenced trouble, the healthy and the long d
 });
 
 test('who was seen is stored once an hour, and forgotten after a week', () => {
-  const first = remember({ ...EMPTY_ALERT_MEMORY, seen: [['old', NOW - 8 * DAY]] }, [fine, unseen('x')], NOW);
+  const first = withSeen({ ...EMPTY_ALERT_MEMORY, seen: [['old', NOW - 8 * DAY]] }, [fine, unseen('x')], NOW);
   expect(first.seen).toEqual([['fine', NOW]]);
-  expect(remember(first, [fine], NOW + 59 * MINUTE)).toBe(first);
-  expect(remember(first, [fine], NOW + 2 * HOUR).seen).toEqual([['fine', NOW + 2 * HOUR]]);
+  expect(withSeen(first, [fine], NOW + 59 * MINUTE)).toBe(first);
+  expect(withSeen(first, [fine], NOW + 2 * HOUR).seen).toEqual([['fine', NOW + 2 * HOUR]]);
 });
 
 test.each([
@@ -79,7 +79,7 @@ test.each([
   [new Date(2027, 0, 4, 8), new Date(2027, 0, 5, 9)],
   [new Date(2027, 0, 4, 3), new Date(2027, 0, 4, 9)],
 ])('"until tomorrow" at %s', (now, morning) => {
-  expect(newSnooze({ context: 'fine' }, 'tomorrow', fine, now.getTime()).until).toBe(morning.getTime());
+  expect(newSnooze({ context: 'fine' }, 'tomorrow', fine, [fine], now.getTime()).until).toBe(morning.getTime());
 });
 
 describe('labels', () => {

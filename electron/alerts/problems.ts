@@ -1,0 +1,86 @@
+/** What is wrong with a cluster now, and what became of a problem that is no longer reported. */
+import { createHash } from 'node:crypto';
+import type { ProblemLevel, ProblemRecord, Reporter } from '../../shared/alerts.ts';
+import { isProblem, type CheckResult, type Finding } from '../../shared/health.ts';
+import type { ContextSettings } from '../../shared/settings.ts';
+import type { KeyedFinding, RankedCluster } from '../fleet/ranking.ts';
+import { snoozedBy } from '../fleet/snoozes.ts';
+
+/** One problem as one context reports it. */
+export interface Problem {
+  /** A finding's id or, at the level `unknown`, the context. */
+  id: string;
+  level: ProblemLevel;
+  source: RankedCluster;
+  about?: KeyedFinding;
+}
+
+/** `pending`: not known yet. `withdrawn`: snoozed or no longer checked, so that nobody will see it end. */
+export type Outcome = 'pending' | 'ended' | 'withdrawn';
+
+/** What is critical is degraded too, so easing from the one to the other is no news. */
+export const IMPLIED_LEVELS: Record<ProblemLevel, readonly ProblemLevel[]> = {
+  critical: ['critical', 'degraded'],
+  degraded: ['degraded'],
+  unknown: ['unknown'],
+};
+
+export const keyOf = ({ level, id }: Pick<Problem, 'level' | 'id'>): string => `${level} ${id}`;
+
+export function findingProblems(source: RankedCluster): Problem[] {
+  if (source.silent) return [];
+  return source.findings.flatMap((about) => {
+    const worst = about.finding.level;
+    if (worst !== 'critical' && worst !== 'degraded') return [];
+    return IMPLIED_LEVELS[worst].map((level) => ({ id: about.key, level, source, about }));
+  });
+}
+
+export function unknownProblems(source: RankedCluster): Problem[] {
+  return source.lost && !source.silent ? [{ id: source.cluster.context, level: 'unknown', source }] : [];
+}
+
+/** An outage asks the same question of one snapshot thousands of times. */
+function cached<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = values.get(key) ?? compute(key);
+    values.set(key, value);
+    return value;
+  };
+}
+
+const scopeOf = cached(({ monitor, ignore, namespaces, expect, machines }: ContextSettings) =>
+  createHash('sha256')
+    .update(JSON.stringify([monitor, ignore, namespaces, expect, machines]))
+    .digest('base64url')
+    .slice(0, 8),
+);
+const findingsById = cached(
+  (checks: CheckResult[]) =>
+    new Map(checks.flatMap(({ findings }) => findings).map((it): [string, Finding] => [it.id, it])),
+);
+const snoozeTest = cached(snoozedBy);
+
+/** A finding that is only kept from earlier says nothing of what the present settings check. */
+export function reporterOf({ source: { cluster }, about }: Problem, before: Reporter | undefined): Reporter {
+  const unread = about?.finding.lastSeen !== undefined;
+  return { context: cluster.context, scope: unread && before ? before.scope : scopeOf(cluster.settings), unread };
+}
+
+export function outcomeOf(record: ProblemRecord, reporter: Reporter, source: RankedCluster): Outcome {
+  const { cluster, silent, snoozes } = source;
+  const finding = record.level === 'unknown' ? undefined : findingsById(cluster.checks).get(record.id);
+  if (silent || (finding && snoozeTest(snoozes)(finding))) return 'withdrawn';
+  if (cluster.status === 'unknown') return 'pending';
+  if (record.level === 'unknown') return 'ended';
+  // It is back inside a grace period.
+  if (finding?.level === 'progressing') return 'pending';
+  // It has eased from critical to degraded.
+  if (finding && isProblem(finding.level)) return 'ended';
+  if (reporter.scope !== scopeOf(cluster.settings)) return 'withdrawn';
+  if (cluster.checks.find(({ id }) => id === record.check)?.status !== 'unknown') return 'ended';
+  if (cluster.unread) return 'pending';
+  // The check lacks a permission. Either it never needed that for this finding, or it has given up on the finding.
+  return reporter.unread ? 'withdrawn' : 'ended';
+}
