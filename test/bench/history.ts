@@ -8,26 +8,28 @@ import { median } from './measure.ts';
 /** 300 contexts, each of which changes its status about five times a day. */
 async function openAfter(days: number) {
   const [folder, now] = [folderWith(), Date.now()];
-  const open = (at: number) => History.open(new HistoryFiles(folder, console.error), at);
-  const writing = await open(now - days * DAY);
+  let at = now - days * DAY;
+  const open = () => History.open(new HistoryFiles(folder, console.error), () => ({ wallTime: at, uptime: at }));
+  const writing = open();
   const connection = { state: 'connected', message: '' } as const;
   const clusters = Array.from({ length: 300 }, (_, index) => ({
     context: `context-${index}`,
     status: 'healthy',
     summary: '1 of 6 nodes is not ready',
     connection,
+    checks: [],
   }));
-  for (let at = now - days * DAY, turn = 0; at < now; at += MINUTE) {
+  for (let turn = 0; at < now; at += MINUTE) {
     const cluster = clusters[turn++ % clusters.length];
     cluster.status = cluster.status === 'healthy' ? 'degraded' : 'healthy';
-    writing.record(clusters as never, at);
+    writing.record(clusters as never);
   }
   const runs = [];
   for (let round = 0; round < 5; round++) {
     globalThis.gc!();
     const [started, heap] = [performance.now(), process.memoryUsage().heapUsed];
-    const history = await open(now);
-    const timeline = await history.timeline('context-7', now);
+    const history = open();
+    const timeline = await history.timeline('context-7');
     const took = performance.now() - started;
     globalThis.gc!();
     // Each timeline is kept, or the next round would count its release.

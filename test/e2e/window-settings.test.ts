@@ -345,3 +345,9 @@ test('typing that cannot be saved is still in its field when the window opens ag
   expect(await page.getByRole('alert').innerText()).toMatch(/not (been )?saved/i);
   expect(fileText()).toBe(BY_HAND);
 });
+
+test('quitting saves what was being typed', async () => {
+  await field('Poll every').fill('13');
+  await fixture.app.stop();
+  expect(saved().intervalSeconds).toBe(13);
+});

@@ -1,4 +1,4 @@
-import { ipcMain } from 'electron';
+import { app, ipcMain } from 'electron';
 import { CALL_CHANNEL, type CallResult, type Calls } from '../../../shared/ipc.ts';
 import { messageOf } from '../../../shared/wording.ts';
 import type { AppWindow } from '../window/app-window.ts';
@@ -21,12 +21,22 @@ export async function dispatch(handlers: () => Handlers, name: unknown, payload:
 }
 
 export function answerCalls(window: AppWindow, handlers: () => Handlers): void {
+  // The window saves what is being typed as it closes, and a quit would end the process before that is written.
+  let lastEdit: Promise<unknown> | undefined;
+  app.on('will-quit', (event) => {
+    if (!lastEdit) return;
+    event.preventDefault();
+    void Promise.allSettled([lastEdit]).then(() => setImmediate(() => app.quit()));
+    lastEdit = undefined;
+  });
   ipcMain.handle(
     CALL_CHANNEL,
     async ({ senderFrame }, name: unknown, payload: unknown): Promise<CallResult<unknown>> => {
       if (!window.isOwnPage(senderFrame)) return { error: 'Only Masthead’s own window may call.' };
       try {
-        return { result: await dispatch(handlers, name, payload) };
+        const result = dispatch(handlers, name, payload);
+        if (name === 'editSettings') lastEdit = result;
+        return { result: await result };
       } catch (error) {
         return { error: messageOf(error) };
       }
