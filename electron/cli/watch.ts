@@ -1,20 +1,16 @@
 import type { ClusterState, FleetState } from '../../shared/fleet.ts';
 import { settingsFor, type Settings } from '../../shared/settings.ts';
 import { timestamp } from '../../shared/time.ts';
+import { systemClock } from '../system/clock.ts';
 import { openSettings } from './inputs.ts';
 import { openFleet } from './live.ts';
 import type { Flags } from './options.ts';
 import { complain, print, printJson, styled } from './terminal.ts';
 import { reportOf } from './verdict-json.ts';
 import { verdictText } from './verdict-text.ts';
+import { ClusterNews } from './watch-news.ts';
 
-/** Leaves out the counts of passing checks, and the lists that arrive one by one while it catches up. */
-function newsIn({ status, partial, summary, connection, checks, unread }: ClusterState): string {
-  const unseen = unread ? [] : checks.filter((check) => check.status === 'unknown');
-  return JSON.stringify([status, partial, summary, connection, unseen, checks.flatMap(({ findings }) => findings)]);
-}
-
-/** Losing sight of a context that was named matters, as it does for a pinned one. */
+/** It matters if the status of a context that was named becomes unknown, as it does for a pinned one. */
 function pinning(named: string[], settings: Settings): Settings {
   const pinned = named.map((id) => [id, { ...settingsFor(settings, id), pinned: true }] as const);
   return { ...settings, contexts: { ...settings.contexts, ...Object.fromEntries(pinned) } };
@@ -28,19 +24,22 @@ export async function watch(flags: Flags): Promise<never> {
   store.watch(() => (store.problem === undefined ? fleet.configure(settings()) : complain(store.problem)));
   if (flags.notify) (await import('./watch-notifications.ts')).notifyOnChanges(fleet, settings, complain);
 
-  const printed = new Map<string, string>();
+  const printCluster = (cluster: ClusterState): void => {
+    if (flags.output === 'json') printJson(reportOf(cluster), 0);
+    else print(`${styled('dim', timestamp(systemClock.wallTime()))} ${verdictText(cluster, false)}`);
+  };
+  const newsByContext = new Map<string, ClusterNews>();
+  process.on('exit', () => newsByContext.forEach((news) => news.flush()));
   let problems: string[] | undefined;
   const show = ({ loaded, clusters, kubeconfig }: FleetState): void => {
     if (!loaded) return;
-    // The first ones were told when the contexts were chosen.
+    // The first ones were reported when the contexts were chosen.
     for (const problem of kubeconfig.problems) if (problems?.includes(problem) === false) complain(problem);
     problems = kubeconfig.problems;
-    for (const cluster of clusters.filter(({ connection }) => connection.state !== 'connecting')) {
-      const news = newsIn(cluster);
-      if (printed.get(cluster.context) === news) continue;
-      printed.set(cluster.context, news);
-      if (flags.output === 'json') printJson(reportOf(cluster), 0);
-      else print(`${styled('dim', timestamp(Date.now()))} ${verdictText(cluster, false)}`);
+    for (const cluster of clusters) {
+      const news = newsByContext.get(cluster.context) ?? new ClusterNews(systemClock, printCluster);
+      newsByContext.set(cluster.context, news);
+      news.update(cluster);
     }
   };
   fleet.subscribe(show);
