@@ -1,6 +1,7 @@
 import { Notification } from 'electron';
 import type { Alert } from '../../../shared/alerts.ts';
 import type { Route } from '../../../shared/window.ts';
+import { daemonAnswers } from '../../notify/daemon.ts';
 import { showThroughHelper } from '../../notify/helper-notification.ts';
 import { notificationBody } from '../../notify/markup.ts';
 import { builtFile, icon } from '../built-files.ts';
@@ -29,6 +30,7 @@ function showNatively({ title, body, icon: state, route }: Alert, open: (route: 
 /** Rejects only if node-notifier cannot show it either. */
 export async function showAlert(alert: Alert, open: (route: Route) => void): Promise<void> {
   try {
+    await daemonAnswers();
     await showNatively(alert, open);
   } catch {
     // Other programs cannot read inside the archive of a packaged app.
