@@ -16,8 +16,8 @@ export interface Reporter {
   context: string;
   /** A digest of the settings that decided what was checked, when it last read the problem. */
   scope: string;
-  /** It is connected, but cannot read the problem's objects. */
-  unread: boolean;
+  /** The wall time of that read. */
+  readAt: number;
 }
 
 export interface ProblemRecord {

@@ -3,8 +3,12 @@ import { createHash } from 'node:crypto';
 import type { ProblemLevel, ProblemRecord, Reporter } from '../../shared/alerts.ts';
 import { isProblem, type CheckResult, type Finding } from '../../shared/health.ts';
 import type { ContextSettings } from '../../shared/settings.ts';
+import { HOUR } from '../../shared/time.ts';
 import type { KeyedFinding, RankedCluster } from '../fleet/ranking.ts';
 import { snoozedBy } from '../fleet/snoozes.ts';
+
+/** A finding that a missing permission hides is kept for a day, so one that goes sooner than this has ended. */
+const SURELY_KEPT_MS = 20 * HOUR;
 
 /** One problem as one context reports it. */
 export interface Problem {
@@ -64,8 +68,8 @@ const snoozeTest = cached(snoozedBy);
 
 /** A finding that is only kept from earlier says nothing of what the present settings check. */
 export function reporterOf({ source: { cluster }, about }: Problem, before: Reporter | undefined): Reporter {
-  const unread = about?.finding.lastSeen !== undefined;
-  return { context: cluster.context, scope: unread && before ? before.scope : scopeOf(cluster.settings), unread };
+  if (before && about?.finding.lastSeen !== undefined) return before;
+  return { context: cluster.context, scope: scopeOf(cluster.settings), readAt: cluster.seenAt ?? 0 };
 }
 
 export function outcomeOf(record: ProblemRecord, reporter: Reporter, source: RankedCluster): Outcome {
@@ -82,5 +86,5 @@ export function outcomeOf(record: ProblemRecord, reporter: Reporter, source: Ran
   if (cluster.checks.find(({ id }) => id === record.check)?.status !== 'unknown') return 'ended';
   if (cluster.unread) return 'pending';
   // The check lacks a permission. Either it never needed that for this finding, or it has given up on the finding.
-  return reporter.unread ? 'withdrawn' : 'ended';
+  return (cluster.seenAt ?? Infinity) - reporter.readAt < SURELY_KEPT_MS ? 'ended' : 'withdrawn';
 }

@@ -107,11 +107,11 @@ describe('what is no recovery', () => {
     expect(day.titles()).toEqual(['prod is degraded', ...between, 'prod has recovered']);
   });
 
-  test('a permission that is taken away for good', async () => {
+  test.each([0, 10 * MINUTE])('a permission that is taken away for good, %d ms before a long sleep', async (ms) => {
     const { day, prod, hold } = await onProd();
     await hold([['worker-1'], MINUTE]);
     refuseNodes(403)(prod);
-    await day.pass(10 * MINUTE);
+    if (ms > 0) await day.pass(ms);
     day.sleep(2 * DAY);
     await day.pass(10 * MINUTE);
     expect(day.ranked('prod').cluster.status).toBe('healthy');
@@ -167,6 +167,18 @@ describe('what is no recovery', () => {
     await hold([['worker-1'], 10 * MINUTE]);
     expect(day.titles()).toEqual(['prod is degraded']);
   });
+});
+
+test('a recovery is announced though its check never had every permission', async () => {
+  const day = simulatedDay({ prod: { namespaces: ['shop'] } });
+  const { prod } = day.clusters;
+  prod.refuse(({ resource }) => (resource === 'statefulsets' ? 403 : undefined));
+  prod.breakDeployment('shop/cart');
+  await day.pass(2 * MINUTE);
+  prod.fixDeployment('shop/cart');
+  await day.restart();
+  await day.pass(2 * MINUTE);
+  expect(day.titles()).toEqual(['prod is degraded', 'prod has recovered']);
 });
 
 describe('a restart', () => {

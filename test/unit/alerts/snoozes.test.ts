@@ -125,6 +125,7 @@ describe('a snooze for an hour', () => {
     day.moveWallClock(60 * DAY);
     await day.pass(40 * SECOND);
     day.runner.look();
+    expect(day.ranked('prod').snoozes).toHaveLength(1);
     day.moveWallClock(-60 * DAY);
     await day.pass(50 * MINUTE);
     expect(day.titles()).toEqual([]);
