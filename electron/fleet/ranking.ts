@@ -92,7 +92,7 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
   });
 }
 
-export function worstRank(rankedClusters: readonly RankedCluster[]): IconState {
+function worstRank(rankedClusters: readonly RankedCluster[]): IconState {
   return ICON_ORDER.find((state) => rankedClusters.some(({ rank }) => rank === state)) ?? 'none';
 }
 

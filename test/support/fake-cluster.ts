@@ -6,8 +6,6 @@ import type { Transport } from '../../electron/kube/transport/network.ts';
 import type { Clock } from '../../electron/system/clock.ts';
 import { SECOND } from '../../shared/time.ts';
 
-export type FakeCluster = ReturnType<typeof fakeCluster>;
-
 export interface FakeRequest {
   /** The bearer token. */
   user: string;

@@ -15,7 +15,6 @@ import { fakeClock, type FakeClock } from './fake-clock.ts';
 import { fakeCluster } from './fake-cluster.ts';
 import { kubeconfigText } from './kubeconfig.ts';
 
-export type SimulatedDay = ReturnType<typeof simulatedDay>;
 export type SimulatedCluster = ReturnType<typeof simulatedCluster>;
 
 /** A context, and its settings. Its user has the context's name. */

@@ -73,7 +73,7 @@ export const timelines = fc.array(fc.tuple(action, fc.constantFrom(1, 4, 20, 60,
   size: 'max',
 });
 
-export const clusterOf = (name: string) => name.slice(0, -1) as ClusterName;
+const clusterOf = (name: string) => name.slice(0, -1) as ClusterName;
 
 /** Gives the notifications, and the facts of each second. It ends with every fault fixed. */
 export async function play(steps) {

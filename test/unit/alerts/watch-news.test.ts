@@ -24,11 +24,16 @@ test('a spreading outage is printed a few times, promptly when its status change
   expect(printed.at(-1)!.status).toBe('healthy');
 });
 
-test('a status that keeps changing is printed at most four times a minute', async () => {
+test('a status that keeps changing is soon printed at most four times a minute', async () => {
   const { hold, printed } = await watching(5);
-  for (let round = 0; round < 300; round++) await hold([workers(1), SECOND], [[], SECOND]);
+  const flap = async (minutes: number) => {
+    for (let round = 0; round < minutes * 30; round++) await hold([workers(1), SECOND], [[], SECOND]);
+  };
+  await flap(1);
+  printed.length = 0;
+  await flap(10);
+  expect(printed.length).toBeLessThanOrEqual(10 * 4);
   await hold([workers(3), 16 * SECOND]);
-  expect(printed.length).toBeLessThanOrEqual(10 * 4 + 5);
   expect(printed.at(-1)!.status).toBe('critical');
 });
 
