@@ -1,15 +1,34 @@
 import http2, { type Http2ServerRequest, type Http2ServerResponse } from 'node:http2';
 import https from 'node:https';
 import net from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { makeCertificate, type Certificate } from './certificates.ts';
 import { listen } from './ports.ts';
 
-/** Passes TCP on, and can reset, freeze or delay it. */
-export async function tcpRelay(targetPort: number, { delayMs = 0, host = '127.0.0.1' } = {}) {
+const PIECE_BYTES = 4096;
+/** A late timer is made up for, so that the rate holds on a busy machine. */
+const TIMER_SLACK_MS = 20;
+
+/** Passes TCP on, and can reset, freeze or delay it. All its connections share `bytesASecond` towards the client. */
+export async function tcpRelay(targetPort: number, { delayMs = 0, host = '127.0.0.1', bytesASecond = Infinity } = {}) {
   const sockets = new Set<net.Socket>();
   const frozen = new WeakSet<net.Socket>();
   const traffic = { bytes: 0, connections: 0 };
   let frozenToo = false;
+  let busyUntil = 0;
+
+  /** The sender is not read meanwhile, so the rest waits in its buffers, as behind a slow tunnel. */
+  async function trickle(from: net.Socket, pass: (piece: Buffer) => void) {
+    for await (const chunk of from) {
+      for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
+        const piece = chunk.subarray(start, start + PIECE_BYTES);
+        busyUntil = Math.max(busyUntil, performance.now() - TIMER_SLACK_MS) + (1000 * piece.length) / bytesASecond;
+        await sleep(Math.max(0, busyUntil - performance.now()));
+        pass(piece);
+      }
+    }
+  }
+
   const server = net.createServer({ noDelay: true }, (near) => {
     const far = net.connect({ port: targetPort, host: '127.0.0.1', noDelay: true });
     traffic.connections++;
@@ -18,10 +37,14 @@ export async function tcpRelay(targetPort: number, { delayMs = 0, host = '127.0.
       [far, near],
     ]) {
       const later = (pass: () => void) => !frozen.has(from) && (delayMs > 0 ? setTimeout(pass, delayMs) : pass());
+      const pass = (chunk: Buffer) => later(() => ((traffic.bytes += chunk.length), to.write(chunk)));
+      const end = () => (sockets.delete(from), later(() => to.end()));
       if (frozenToo) frozen.add(from);
-      sockets.add(from);
-      from.on('data', (chunk) => later(() => ((traffic.bytes += chunk.length), to.write(chunk))));
-      from.on('error', () => undefined).on('close', () => (sockets.delete(from), later(() => to.end())));
+      sockets.add(from.on('error', () => undefined));
+      if (from === far && bytesASecond < Infinity) {
+        trickle(far, pass).then(end, end);
+        near.on('close', () => far.destroy());
+      } else from.on('data', pass).on('close', end);
     }
   });
   const port = await listen(server, host);
@@ -40,6 +63,8 @@ export async function tcpRelay(targetPort: number, { delayMs = 0, host = '127.0.
       frozenToo = newOnesToo;
       sockets.forEach((socket) => frozen.add(socket));
     },
+    /** Only the connection that was opened last falls silent. */
+    freezeNewest: () => [...sockets].slice(-2).forEach((socket) => frozen.add(socket)),
     stop() {
       server.close();
       sockets.forEach((socket) => socket.destroy());
@@ -116,6 +141,8 @@ export async function httpRelay(
     seen,
     fault: undefined as ((passing: Passing) => unknown) | undefined,
     cluster: { server: url, 'certificate-authority': certificate.certFile },
+    /** For new connections only, as when an API server reloads its certificate. */
+    present: ({ cert, key }: Certificate) => server.setSecureContext({ cert, key }),
     passTo(another: string) {
       upstreamUrl = another;
       upstream?.destroy();
