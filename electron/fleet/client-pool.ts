@@ -31,6 +31,7 @@ export class ClientPool {
     return client;
   }
 
+  /** Closes the clients that no context reads from any more. */
   closeUnread(): void {
     for (const [key, client] of this.#clients) if (!client.hasReaders && this.#clients.delete(key)) client.close();
   }

@@ -1,15 +1,17 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { sleep, systemClock, type Clock } from './clock.ts';
+
+export type Limiter = <T>(work: () => Promise<T>, clock?: Clock) => Promise<T>;
 
 /** Lets a few pieces of work run at once. One that hangs goes on, but gives up its place, so it delays no other. */
-export function limitConcurrency(atOnce: number, longestTurnMs: number): <T>(work: () => Promise<T>) => Promise<T> {
+export function limitConcurrency(atOnce: number, longestTurnMs: number): Limiter {
   const limit = pLimit(atOnce);
-  return (work) =>
+  return (work, clock = systemClock) =>
     new Promise((resolve) => {
       void limit(() => {
-        const done = work();
-        resolve(done);
-        return Promise.race([done.catch(() => undefined), sleep(longestTurnMs, undefined, { ref: false })]);
+        const settled = new AbortController();
+        resolve(work().finally(() => settled.abort()));
+        return sleep(clock, longestTurnMs, settled.signal);
       });
     });
 }

@@ -88,14 +88,14 @@ describe.each([
   { protocol: 'HTTP/2', h2: true },
   { protocol: 'HTTP/1.1', h2: false },
 ])('over $protocol', ({ h2 }) => {
-  test('a reset is mended without a relist', async () => {
+  test('a reset is recovered from without a relist', async () => {
     const { relay, through } = await watchThroughRelay(h2);
     await through(() => relay.tcp.reset());
     const lists = relay.seen.filter(({ url }) => url.pathname === '/api/v1/nodes' && url.search === '?limit=500');
     expect(lists).toHaveLength(1);
   });
 
-  test('a half-open link is replaced', async () => {
+  test('a half-open connection is replaced', async () => {
     const { relay, through } = await watchThroughRelay(h2);
     await sleep(INTERVAL_SECONDS * 1000 + 500);
     expect((await through(() => relay.tcp.freeze(false))).connection.state).toBe('connected');
@@ -130,7 +130,7 @@ describe.each([
   });
 });
 
-test('a buffering proxy never earns long watches, and a direct link does', async () => {
+test('a buffering proxy never earns long watches, and a direct connection does', async () => {
   const seconds = (relay) => relay.seen.map(({ url }) => Number(url.searchParams.get('timeoutSeconds')));
   const [direct, buffering] = [await httpRelay(plane.url), await httpRelay(plane.url)];
   onTestFinished(() => [direct, buffering].forEach((relay) => relay.stop()));

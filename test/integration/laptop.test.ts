@@ -1,4 +1,5 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
@@ -7,6 +8,7 @@ import { folderWith } from '../support/files.ts';
 import { runFleet, settingsFrom, WELL } from '../support/fleet.ts';
 import { kubeconfigText } from '../support/kubeconfig.ts';
 import { condition, DISK_PRESSURE, liveNode, livePod, minutesAgo, READY } from '../support/live-objects.ts';
+import { freePort, silentServer } from '../support/ports.ts';
 import { httpRelay, tcpRelay } from '../support/relay.ts';
 
 const worker = liveNode('worker');
@@ -183,4 +185,69 @@ test('a status post that changes nothing that is kept publishes nothing', async 
   await plane.setStatus(worker, { conditions: [{ ...READY, lastHeartbeatTime: minutesAgo(0) }] });
   await sleep(500);
   expect(cluster()).toBe(before);
+});
+
+test('a scheduler that stops is noticed although the clock was set back 20 min', async () => {
+  const renewTime = (minutes: number) => minutesAgo(minutes).replace('Z', '.000000Z');
+  const lease = {
+    apiVersion: 'coordination.k8s.io/v1',
+    kind: 'Lease',
+    metadata: { name: 'kube-scheduler', namespace: 'kube-system' },
+    spec: { holderIdentity: 'one', leaseDurationSeconds: 15, renewTime: renewTime(-60) },
+  };
+  const stopped = { spec: { renewTime: renewTime(5) } };
+  await plane.create(lease);
+  onTestFinished(() => plane.remove(lease));
+  const { becomes } = runFleet({ one: plane.access() });
+  await becomes(WELL);
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true, now: Date.now() - 20 * 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  await plane.patch(lease, stopped);
+  await becomes({ status: 'critical' });
+});
+
+test('polling the fleet because another cluster was lost repeats neither discovery nor refused requests', async () => {
+  const { access, relay, count } = await relayed();
+  relay.fault = ({ url, status }) => url.pathname.endsWith('/apiservices') && status(403, { 'retry-after': '600' });
+  const { becomes, fleet } = runFleet({ one: access }, { settings: SLOW });
+  await becomes({ status: 'healthy', partial: true });
+  for (let polls = count('/readyz') + 1; polls < 5; polls++) {
+    fleet.pollAll();
+    await expect.poll(() => count('/readyz')).toBe(polls);
+  }
+  expect([count('/version'), count('/apis/apiregistration.k8s.io')]).toEqual([1, 1]);
+});
+
+test('being offline is named as the cause, except for a server on this machine', async () => {
+  const loopback = Object.entries(os.networkInterfaces()).filter(([, entries]) => entries!.every((it) => it.internal));
+  const interfaces = vi.spyOn(os, 'networkInterfaces').mockReturnValue(Object.fromEntries(loopback));
+  const silent = await silentServer();
+  onTestFinished(() => (interfaces.mockRestore(), silent.stop()));
+  const at = (server: string) => ({ cluster: { server } });
+  const resolver = (host: string) =>
+    host === 'hangs.invalid'
+      ? new Promise<never>(() => undefined)
+      : Promise.reject(Object.assign(new Error(host), { code: 'EAI_AGAIN' }));
+  const { becomes, fleet, cluster } = runFleet(
+    {
+      NameNotFound: at('https://gone.invalid'),
+      TimedOut: at('https://hangs.invalid'),
+      stopped: at(`https://127.0.0.1:${await freePort()}`),
+      silent: at(silent.url),
+      local: plane.access(),
+    },
+    { scope: { resolver, timeoutMs: 2000 } },
+  );
+  const said = new Set();
+  fleet.subscribe(() => said.add(cluster('NameNotFound').connection.message));
+  const message = 'This machine is offline. Connect it to a network.';
+  for (const reason of ['NameNotFound', 'TimedOut']) await becomes({ connection: { reason, message } }, reason);
+  await becomes({ connection: { message: expect.stringContaining('refused') } }, 'stopped');
+  await becomes({ connection: { message: expect.stringContaining('did not answer') } }, 'silent');
+  await becomes(WELL, 'local');
+  expect([...said].filter((text) => text !== 'Connecting')).toEqual([message]);
+  expect(JSON.stringify(cluster('NameNotFound'))).not.toContain('does not resolve');
+
+  interfaces.mockReturnValue({ wifi: [{ address: '192.0.2.2', cidr: '192.0.2.2/24', internal: false } as never] });
+  await becomes({ connection: { message: expect.stringContaining('does not resolve') } }, 'NameNotFound');
 });

@@ -209,6 +209,29 @@ describe.each(['Node', 'Electron'])('TLS under %s', (runtime) => {
   });
 });
 
+test.each([
+  { protocol: 'HTTP/2', h2: true },
+  { protocol: 'HTTP/1.1', h2: false },
+])('over $protocol, a replaced server certificate is noticed on a connection that stays open', async ({ h2 }) => {
+  const [expiring, renewed, expired] = [
+    [-360, 5],
+    [-1, 365],
+    [-360, -1],
+  ].map((days) => makeCertificate({ issuer: root, days }));
+  const relay = await relayWith({ h2, certificate: expiring });
+  const { becomes, fleet } = runFleet({
+    one: { user, cluster: { server: relay.url, 'certificate-authority': root.certFile } },
+  });
+  await becomes({ status: 'degraded' });
+  relay.present(renewed);
+  await becomes(WELL);
+  relay.present(expiring);
+  fleet.recheck();
+  await becomes({ status: 'degraded' });
+  relay.present(expired);
+  await becomes({ status: 'unknown', connection: { reason: 'ServerCertificateExpired' } });
+});
+
 test('each way of failing is told apart, and none holds up a good context', async () => {
   const silent = await silentServer();
   const plain = http.createServer();

@@ -14,6 +14,7 @@ export async function tcpRelay(targetPort: number, { delayMs = 0, host = '127.0.
   const sockets = new Set<net.Socket>();
   const frozen = new WeakSet<net.Socket>();
   const traffic = { bytes: 0, connections: 0 };
+  const pairs: net.Socket[][] = [];
   let frozenToo = false;
   let busyUntil = 0;
 
@@ -32,6 +33,7 @@ export async function tcpRelay(targetPort: number, { delayMs = 0, host = '127.0.
   const server = net.createServer({ noDelay: true }, (near) => {
     const far = net.connect({ port: targetPort, host: '127.0.0.1', noDelay: true });
     traffic.connections++;
+    pairs.push([near, far]);
     for (const [from, to] of [
       [near, far],
       [far, near],
@@ -63,8 +65,9 @@ export async function tcpRelay(targetPort: number, { delayMs = 0, host = '127.0.
       frozenToo = newOnesToo;
       sockets.forEach((socket) => frozen.add(socket));
     },
-    /** Only the connection that was opened last falls silent. */
-    freezeNewest: () => [...sockets].slice(-2).forEach((socket) => frozen.add(socket)),
+    /** Only the connection that the target sees coming from this port stays silent. */
+    freezeOne: (from: number) =>
+      pairs.find(([, far]) => far.localPort === from)!.forEach((socket) => frozen.add(socket)),
     stop() {
       server.close();
       sockets.forEach((socket) => socket.destroy());
@@ -88,7 +91,7 @@ export async function httpRelay(
   { h2 = true, certificate = makeCertificate() as Certificate, chain = '', prefix = '', tls = {} } = {},
 ) {
   let upstream: http2.ClientHttp2Session | undefined;
-  const seen: { url: URL; headers: Record<string, unknown>; at: number; peer?: string }[] = [];
+  const seen: { url: URL; headers: Record<string, unknown>; at: number; peer?: string; port: number }[] = [];
 
   function handle(request, response) {
     const url = new URL(request.url.slice(prefix.length), upstreamUrl);
@@ -96,6 +99,7 @@ export async function httpRelay(
       url,
       headers: request.headers,
       at: Date.now(),
+      port: request.socket.remotePort,
       peer: request.socket.getPeerCertificate()?.subject?.CN,
     });
     const passing: Passing = {

@@ -1,21 +1,32 @@
 import packageJson from '../../../package.json' with { type: 'json' };
 import { redact } from '../../../shared/redact.ts';
+import { SECOND } from '../../../shared/time.ts';
 import type { Access } from '../../kubeconfig/contexts.ts';
 import type { User } from '../../kubeconfig/entries.ts';
 import type { NameLookup, Validity } from '../../objects/observation.ts';
 import type { Clock } from '../../system/clock.ts';
+import { limitConcurrency, type Limiter } from '../../system/concurrency.ts';
 import type { Credentials } from '../auth/credentials.ts';
 import type { Credential } from '../transport/credential-files.ts';
 import { exchange, type ApiResponse, type Exchange } from '../transport/exchange.ts';
-import { ConnectionFailure, notKubernetes } from '../transport/failure.ts';
+import { ConnectionFailure, notKubernetes, type ApiError } from '../transport/failure.ts';
 import { LIMITS, OverLimit } from '../transport/limits.ts';
 import type { Network, Transport } from '../transport/network.ts';
 import { ServerConnection } from '../transport/server-connection.ts';
+import { gatewayOf, type Gateway } from './gateways.ts';
 import { decompressed, errorFrom, statusMessage } from './response.ts';
+import { ServerClock } from './server-clock.ts';
 
-export interface Request extends Partial<Exchange> {
-  signal: AbortSignal;
+/** All of a context's kinds in one round trip, without sending hundreds of lists at once for many namespaces. */
+const LISTS_AT_ONCE = 24;
+/** GKE's Connect gateway allows ten active streams for a whole project. */
+const LISTS_AT_ONCE_THROUGH_GKE_CONNECT = 4;
+const LONGEST_TURN_MS = 2 * SECOND;
+
+export interface Request extends Exchange {
   accept?: string;
+  /** The caller decides what to do when the response is cut off. */
+  noRetry?: boolean;
 }
 
 interface Attempt {
@@ -23,11 +34,11 @@ interface Attempt {
   credential: Credential;
 }
 
-/** Rancher lets a bad token through as nobody, and the answer is then a 403. */
-function isRefusal({ response, credential }: Attempt): boolean {
+/** Rancher treats a bad token as an anonymous user, so it answers 403 and not 401. */
+function isUnauthenticated({ response, credential }: Attempt): boolean {
   if (response.status !== 403) return response.status === 401;
-  const takenForNobody = /User "system:(unauthenticated|anonymous)"/.test(statusMessage(response) ?? '');
-  return takenForNobody && (credential.authorization ?? credential.client) !== undefined;
+  const takenForAnonymous = /User "system:(unauthenticated|anonymous)"/.test(statusMessage(response) ?? '');
+  return takenForAnonymous && (credential.authorization ?? credential.client) !== undefined;
 }
 
 /** Header values are bytes, and Go sends a name such as "José" as UTF-8. */
@@ -55,15 +66,16 @@ export class ApiClient {
   readonly host: string;
   readonly timeoutMs: number;
   readonly clock: Clock;
+  readonly gateway: Gateway | undefined;
   readonly #server: URL;
   readonly #access: Access;
   readonly #credentials: Credentials;
   readonly #transport: Transport;
   readonly #headers: Record<string, string | string[]>;
+  readonly #serverClock: ServerClock;
+  readonly #inTurn: Limiter;
   #connection: ServerConnection | undefined;
   #authorization: string | undefined;
-  /** Against the monotonic clock, so that setting this machine's clock changes nothing. */
-  #clockOffset: number;
 
   constructor(access: Access, credentials: Credentials, network: Network) {
     this.#server = new URL(access.url);
@@ -73,45 +85,56 @@ export class ApiClient {
     this.#credentials = credentials;
     this.#transport = network.transportTo(this.#server, access.cluster);
     this.clock = network.clock;
-    this.#clockOffset = this.clock.wallTime() - this.clock.now();
-    this.#headers = { 'user-agent': `masthead/${packageJson.version}`, ...impersonation(access.user.impersonate) };
+    this.#serverClock = new ServerClock(this.clock);
+    this.gateway = gatewayOf(this.#server);
+    const atOnce = this.gateway === 'gke-connect' ? LISTS_AT_ONCE_THROUGH_GKE_CONNECT : LISTS_AT_ONCE;
+    this.#inTurn = limitConcurrency(atOnce, LONGEST_TURN_MS);
+    this.#headers = {
+      'user-agent': `masthead/${packageJson.version}`,
+      // Without it, vCluster counts a request as activity and wakes up. Its URL may be anything, so every server gets it.
+      'x-sleep-mode-ignore': 'true',
+      ...impersonation(access.user.impersonate),
+    };
   }
 
   get lookup(): NameLookup {
-    return this.#transport.lookup;
+    return this.connection?.lookup ?? this.#transport.lookup;
   }
 
   get serverCertificate(): Validity | undefined {
     return this.#connection?.serverCertificate;
   }
 
-  /** The quickest answer on this link so far. */
+  /** The quickest response on this connection so far. */
   get roundTripMs(): number {
     return this.#connection?.roundTripMs ?? 0;
   }
 
-  get isConnected(): boolean {
-    return this.#connection?.usable ?? false;
+  /** The connection that the next request would use, if there is one. */
+  get connection(): ServerConnection | undefined {
+    return this.#connection?.usable ? this.#connection : undefined;
   }
 
   /** The API server's clock. */
   now(): number {
-    return Math.round(this.clock.now() + this.#clockOffset);
+    return this.#serverClock.now();
   }
 
   disconnect(): void {
     this.#connection?.close();
+    this.#serverClock.disconnected();
   }
 
-  /** Takes what the server was sent out of what it says. */
+  /** Removes the credentials from a message of the server's. */
   clean(message: string): string {
     return redact(message, [this.#authorization?.split(' ')[1], this.#access.user.password]);
   }
 
   async connect(signal: AbortSignal): Promise<{ connection: ServerConnection; credential: Credential }> {
+    signal.throwIfAborted();
     const credential = await this.#credentials.get(() => this.#reach(signal));
     signal.throwIfAborted();
-    if (!this.#connection?.usable || !sameCertificate(this.#connection.client, credential.client)) {
+    if (!this.#connection?.usable || !sameCertificate(this.#connection.clientCertificate, credential.client)) {
       this.#connection?.retire();
       this.#connection = new ServerConnection(this.#transport, this.clock, credential.client);
     }
@@ -123,10 +146,10 @@ export class ApiClient {
   /** Any answer from Kubernetes but a 401, after which the credential is renewed once. */
   async request(path: string, request: Request): Promise<ApiResponse> {
     const first = await this.#sendWithRetry(path, request);
-    const renewed = isRefusal(first) && this.#credentials.renew(first.credential);
+    const renewed = isUnauthenticated(first) && this.#credentials.renew(first.credential);
     const last = renewed ? await this.#sendWithRetry(path, request) : first;
     const { response } = last;
-    if (isRefusal(last)) throw await this.#credentials.refusal();
+    if (isUnauthenticated(last)) throw await this.#credentials.refusal();
     if (response.status >= 300 && response.status < 400) throw notKubernetes(this.host, 'a redirect');
     if (response.status === 200 && response.headers['content-type']?.includes('html'))
       throw notKubernetes(this.host, 'a web page');
@@ -134,23 +157,26 @@ export class ApiClient {
     if (!request.stream) {
       // `/readyz` and `/version` may be open to anyone.
       if (response.status === 200 && path.startsWith('/api')) this.#credentials.accepted();
-      if (response.date !== undefined) this.#setClock(response.date);
+      this.#serverClock.adjust(response);
     }
-    response.body = await decompressed(response.body, response.headers, request.mostBytes ?? LIMITS.smallReplyBytes);
+    response.body = await decompressed(response.body, response.headers, request.mostBytes ?? LIMITS.smallResponseBytes);
     return response;
   }
 
   /** Rejects with an `ApiError` unless the answer is 200. */
   async get(path: string, request: Request): Promise<ApiResponse> {
     const response = await this.request(path, request);
-    if (response.status !== 200) throw errorFrom(response, (message) => this.clean(message));
+    if (response.status !== 200) throw this.errorFrom(response);
     return response;
   }
 
-  /** `Date` is cut to the second and comes late, so within a few seconds the latest reading is the best. */
-  #setClock(date: number): void {
-    const offset = date - this.clock.now();
-    if (offset > this.#clockOffset || offset < this.#clockOffset - 3000) this.#clockOffset = offset;
+  /** `get` for lists, of which only so many are sent at once. Polls and watches never wait for a turn. */
+  getInTurn(path: string, request: Request): Promise<ApiResponse> {
+    return this.#inTurn(() => this.get(path, request), this.clock);
+  }
+
+  errorFrom(response: ApiResponse): ApiError {
+    return errorFrom(response, this.now(), (message) => this.clean(message));
   }
 
   async #reach(signal: AbortSignal): Promise<void> {
@@ -168,7 +194,7 @@ export class ApiClient {
       return await this.#send(path, request);
     } catch (error) {
       const understood = error instanceof ConnectionFailure || error instanceof OverLimit;
-      if (understood || request.stream || request.signal.aborted) throw error;
+      if (understood || request.noRetry || request.signal.aborted) throw error;
       return this.#send(path, request);
     }
   }
@@ -184,8 +210,7 @@ export class ApiClient {
       ...(authorization && { authorization }),
     };
     const target = { host: this.host, path: this.#server.pathname.replace(/\/$/, '') + path, headers };
-    const limits = { deadlineMs: this.timeoutMs, silenceMs: this.timeoutMs, ...request };
-    const response = await exchange(await connection.opened, this.clock, target, limits);
+    const response = await exchange(await connection.opened, this, target, request);
     connection.roundTripMs = Math.min(connection.roundTripMs ?? Infinity, response.latencyMs);
     return { response, credential };
   }

@@ -3,22 +3,21 @@ import { SECOND } from '../../../shared/time.ts';
 import { grouped } from '../../../shared/wording.ts';
 import type { Named } from '../../objects/kind.ts';
 import { limitConcurrency } from '../../system/concurrency.ts';
+import { ApiError, ConnectionFailure, isTimeout } from '../transport/failure.ts';
 import { LIMITS, OverLimit } from '../transport/limits.ts';
-import type { ApiClient } from './api-client.ts';
+import type { ApiClient, Request } from './api-client.ts';
+import { USUAL_PAGE_SIZE, type PageSize } from './page-size.ts';
+import { withParameters } from './parameters.ts';
 import { isProtobuf, listMeta, PROTOBUF, protobufList, type Undecoded } from './protobuf.ts';
 import { pathOf, type Query } from './query.ts';
 import { parseJson } from './response.ts';
 
-const PAGE_SIZE = 500;
-/** Pages come one after another, so over a VPN their number decides the time. Only protobuf is decoded in slices. */
-const FAR = { roundTripMs: 50, pageSize: 2000 };
-/** A page may take this many times the allowed silence, as long as bytes keep coming. */
-const SLOW_LINK_FACTOR = 12;
+/** A server further away than this is asked for larger pages. */
+const DISTANT_MS = 50;
 /** Decoding shares the thread with the menu and the window. */
 const LONGEST_SLICE_MS = 10;
+/** For the whole fleet, to bound the memory that pages take. */
 const fewLargeListsAtOnce = limitConcurrency(4, 5 * SECOND);
-
-export const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 export function acceptFor(query: Query): string {
   return query.kind.protobuf ? `${PROTOBUF},application/json` : 'application/json';
@@ -30,7 +29,7 @@ export function keyOf({ namespace, name }: Named): string {
 
 export function checkCount(count: number): void {
   if (count > LIMITS.objectsOfAKind)
-    throw new OverLimit(`there are more than the limit of ${grouped(LIMITS.objectsOfAKind)}`);
+    throw new OverLimit(`the number of objects is over the limit of ${grouped(LIMITS.objectsOfAKind)}`);
 }
 
 export interface Page {
@@ -47,7 +46,7 @@ export function readPage(body: Buffer): Page {
   }
   const list = parseJson(body);
   // Taking any other JSON for an empty list would report a cluster with no nodes.
-  if (!Array.isArray(list.items) && list.items !== null) throw new Error('the reply is not a Kubernetes list');
+  if (!Array.isArray(list.items) && list.items !== null) throw new Error('the response is not a Kubernetes list');
   const items = ((list.items ?? []) as unknown[]).map(
     (item): Undecoded =>
       (codec) =>
@@ -63,60 +62,75 @@ export interface Listing {
   tookMs: number;
 }
 
-/** All of a collection or nothing. Each page is trimmed while the next is on its way. */
-export async function listAll(client: ApiClient, query: Query, signal: AbortSignal): Promise<Listing> {
-  const { codec } = query.kind;
+/** A list of one object. It is not metadata-only, because Teleport fails such requests for a restricted role. */
+export function firstObjectRequest(query: Query, signal: AbortSignal): [path: string, request: Request] {
+  const request = { signal, accept: acceptFor(query), mostBytes: LIMITS.watchEventBytes };
+  return [withParameters(pathOf(query), { limit: 1 }), request];
+}
+
+/** It timed out, was cut off or was too large, as opposed to being refused. */
+function mayBeDueToSize(error: unknown): boolean {
+  if (error instanceof ApiError) return error.status === 504;
+  return !(error instanceof ConnectionFailure) || isTimeout(error);
+}
+
+/** All of a collection or nothing. Each page is decoded while the next is on its way. */
+export async function listAll(client: ApiClient, query: Query, size: PageSize, signal: AbortSignal): Promise<Listing> {
+  const { clock } = client;
   const objects = new Map<string, Named>();
-  const request = {
-    signal,
-    accept: acceptFor(query),
-    mostBytes: LIMITS.pageBytes,
-    deadlineMs: SLOW_LINK_FACTOR * client.timeoutMs,
-  };
-  let limit = PAGE_SIZE;
+  const request = { signal, accept: acceptFor(query), mostBytes: LIMITS.pageBytes, noRetry: true };
+  let tookMs = 0;
 
   async function fetchPage(from: string): Promise<Page> {
+    const path = withParameters(pathOf(query), { limit: size.limit, continue: from || undefined });
+    const { body, latencyMs, transferMs } = await client.getInTurn(path, request);
+    const page = readPage(body);
+    tookMs += latencyMs + transferMs;
+    // Only protobuf is decoded in slices, so a large page of JSON would block the thread.
+    if (page.next) size.arrived(transferMs, isProtobuf(body) && client.roundTripMs > DISTANT_MS);
+    return page;
+  }
+
+  /** Asks again for fewer objects from the same place, so that the earlier pages are not lost. */
+  async function nextPage(from: string): Promise<Page> {
     try {
-      const search = `?limit=${limit}${from && `&continue=${encodeURIComponent(from)}`}`;
-      const { body } = await client.get(pathOf(query) + search, request);
-      if (limit === PAGE_SIZE && isProtobuf(body) && client.roundTripMs > FAR.roundTripMs) limit = FAR.pageSize;
-      const page = readPage(body);
-      if (page.next && page.next === from) throw new Error('the server sends the same page again and again');
-      return page;
+      return await fetchPage(from);
     } catch (error) {
-      if (!(error instanceof OverLimit) || limit < PAGE_SIZE) throw error;
-      limit = Math.floor(LIMITS.pageBytes / (LIMITS.watchEventBytes / 4));
-      return fetchPage(from);
+      if (signal.aborted || !mayBeDueToSize(error) || !size.shrink(error instanceof OverLimit)) throw error;
+      // A server that leaves the first page unanswered is reported at once.
+      if (!from && (isTimeout(error) || error instanceof ApiError)) throw error;
+      return nextPage(from);
     }
   }
 
-  async function keep({ items }: Page): Promise<undefined> {
-    let sliceEnd = 0;
+  async function decode({ items, next }: Page): Promise<undefined> {
+    // The request for the next page goes out first.
+    let sliceEnd = next ? -Infinity : clock.now() + LONGEST_SLICE_MS;
     for (const item of items) {
-      if (performance.now() > sliceEnd) {
+      if (clock.now() > sliceEnd) {
         await yieldToEvents();
-        sliceEnd = performance.now() + LONGEST_SLICE_MS;
+        sliceEnd = clock.now() + LONGEST_SLICE_MS;
       }
-      const object = item(codec);
+      const object = item(query.kind.codec);
       objects.set(keyOf(object), object);
     }
     checkCount(objects.size);
   }
 
-  const started = client.clock.now();
-  let page = await fetchPage('');
-  let tookMs = client.clock.now() - started;
+  size.startList();
+  let page = await nextPage('');
   const { version } = page;
   if (page.next) {
     await fewLargeListsAtOnce(async () => {
-      const resumed = client.clock.now();
-      for (let pages = 1; page.next; pages++) {
-        checkCount(pages * Math.min(limit, PAGE_SIZE));
-        [page] = await Promise.all([fetchPage(page.next), keep(page)]);
+      // Counting what was asked for also ends an endless run of empty pages.
+      for (let asked = 0; page.next; asked += Math.min(size.limit, USUAL_PAGE_SIZE)) {
+        checkCount(asked);
+        const from = page.next;
+        [page] = await Promise.all([nextPage(from), decode(page)]);
+        if (page.next === from) throw new Error('the server sends the same page again and again');
       }
-      tookMs += client.clock.now() - resumed;
-    });
+    }, clock);
   }
-  await keep(page);
+  await decode(page);
   return { objects, version, tookMs };
 }

@@ -53,7 +53,7 @@ function fieldPosition(reader: PbfReader, from: number, wanted: number): number 
     if (tag >>> 3 === wanted) return reader.pos;
     reader.skip(tag);
   }
-  throw new Error('a protobuf message is cut short');
+  throw new Error('a protobuf message is incomplete');
 }
 
 export function isProtobuf(bytes: Buffer): boolean {

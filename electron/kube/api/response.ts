@@ -19,7 +19,8 @@ export async function decompressed(body: Buffer, headers: IncomingHttpHeaders, m
   try {
     return await inflate(body, { maxOutputLength: mostBytes, chunkSize: stated < mostBytes ? stated + 64 : undefined });
   } catch (error) {
-    throw errorCode(error) === 'ERR_BUFFER_TOO_LARGE' ? OverLimit.bytes('a reply', mostBytes) : error;
+    if (errorCode(error) === 'ERR_BUFFER_TOO_LARGE') throw OverLimit.bytes('a response', mostBytes);
+    throw new Error('the compressed response is incomplete or damaged', { cause: error });
   }
 }
 
@@ -28,7 +29,7 @@ export function parseJson(body: Buffer): Partial<Record<string, unknown>> {
   try {
     return fields(JSON.parse(body.toString()));
   } catch {
-    throw new Error('the reply is cut short, or is not from Kubernetes');
+    throw new Error('the response is incomplete, or is not from Kubernetes');
   }
 }
 
@@ -43,9 +44,9 @@ export function statusMessage({ body }: ApiResponse): string | undefined {
   }
 }
 
-export function errorFrom(response: ApiResponse, clean: (message: string) => string): ApiError {
+export function errorFrom(response: ApiResponse, serverTime: number, clean: (message: string) => string): ApiError {
   const header = response.headers['retry-after'] ?? '';
-  const wait = /^\d+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - (response.date ?? Date.now()) || 0;
+  const wait = /^\d+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - serverTime || 0;
   const said = statusMessage(response);
   const message = `the server answered ${response.status}${said ? `: ${clean(said)}` : ''}`;
   return new ApiError(response.status, message, Math.min(wait, LONGEST_RETRY_AFTER_MS));

@@ -5,13 +5,15 @@ import { API_SERVICES } from '../../objects/kinds/api-services.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import type { ApiObservation } from '../../objects/observation.ts';
 import { ApiClient } from '../api/api-client.ts';
-import { METADATA_ONLY } from '../api/list.ts';
-import { pathOf, type Query } from '../api/query.ts';
+import { firstObjectRequest } from '../api/list.ts';
+import type { Query } from '../api/query.ts';
 import { probeReadiness, type Probe } from '../api/readiness.ts';
+import { Refusals } from '../api/refusals.ts';
 import type { Credentials } from '../auth/credentials.ts';
 import type { Keyring } from '../auth/keyring.ts';
 import { ConnectionFailure, explain } from '../transport/failure.ts';
 import type { Network } from '../transport/network.ts';
+import { refreshCertificate } from './certificate-refresh.ts';
 import type { Collection, Pace, SyncOptions } from './collection.ts';
 import { Collections } from './collections.ts';
 import { Discovery } from './discovery.ts';
@@ -29,7 +31,7 @@ export interface ClientOptions {
 }
 
 export interface Reader {
-  /** Its own namespace, where a user who may read nothing else can still be asked. */
+  /** The context's namespace, where even a user with few permissions can usually list pods. */
   namespace: () => string;
   changed: () => void;
 }
@@ -47,10 +49,13 @@ export class ClusterClient {
   readonly #turnToStart: () => Promise<void>;
   readonly #readers = new Set<Reader>();
   readonly #collections: Collections;
+  readonly #options: SyncOptions;
+  readonly #probeRefusals: Refusals;
+  /** The state that users are shown. The sockets are in `api.connection`. */
   #connection = CONNECTING;
   #probe: Probe | undefined;
-  /** A list was refused for its credential, which `/readyz` need not ask for. */
-  #signInDoubted = false;
+  /** A list's credentials were rejected. `/readyz` may be open to anyone, so the poll lists as well. */
+  #credentialsRejected = false;
   #apiServiceCount = 0;
 
   constructor(access: Access, { network, keyring, pace, turnToStart }: ClientOptions) {
@@ -59,6 +64,8 @@ export class ClusterClient {
     this.#credentials = keyring.credentialsFor(access, changed);
     this.api = new ApiClient(access, this.#credentials, network);
     const options: SyncOptions = { client: this.api, pace, changed, failed: (error) => this.#requestFailed(error) };
+    this.#options = options;
+    this.#probeRefusals = new Refusals(network.clock);
     this.discovery = new Discovery(options);
     this.#collections = new Collections(options);
     this.poller = new Poller({ clock: network.clock, pace, poll: (signal) => this.#poll(signal) });
@@ -101,10 +108,11 @@ export class ClusterClient {
     this.#credentials.allow();
   }
 
-  /** Polls now, and asks again for whatever was refused or missing. */
+  /** Polls now, and asks again for the certificate and for whatever was refused or missing. */
   recheck(): void {
     this.discovery.expire();
-    this.#collections.hurry();
+    this.#retryNow();
+    this.api.connection?.expireCertificate();
     this.poller.pollNow();
   }
 
@@ -125,6 +133,11 @@ export class ClusterClient {
     this.#credentials.close();
   }
 
+  #retryNow(): void {
+    this.#probeRefusals.allowRetry();
+    this.#collections.retryNow();
+  }
+
   #changed(): void {
     const count = this.#collections.get({ kind: API_SERVICES })?.objects.length ?? 0;
     if (this.#apiServiceCount > 0 && count !== this.#apiServiceCount) this.discovery.expire();
@@ -133,9 +146,9 @@ export class ClusterClient {
   }
 
   #requestFailed(error: unknown): void {
-    const refused = error instanceof ConnectionFailure && error.connection.state === 'sign-in-needed';
-    if (refused && !this.#signInDoubted) {
-      this.#signInDoubted = true;
+    const rejected = error instanceof ConnectionFailure && error.connection.state === 'sign-in-needed';
+    if (rejected && !this.#credentialsRejected) {
+      this.#credentialsRejected = true;
       this.poller.pollNow();
     } else this.poller.pollSoon();
   }
@@ -144,7 +157,7 @@ export class ClusterClient {
     try {
       const probe = await this.#probeWithRetry(signal);
       signal.throwIfAborted();
-      this.#connect(probe, signal);
+      this.#pollSucceeded(probe, signal);
       return probe.retryAfterMs ?? 0;
     } catch (error) {
       // A change of network cuts off the poll under way, and the next one tells.
@@ -156,7 +169,8 @@ export class ClusterClient {
 
   /** A NAT or a load balancer may have dropped a kept socket. That is no news, unless a new one fails too. */
   async #probeWithRetry(signal: AbortSignal): Promise<Probe> {
-    const kept = this.api.isConnected;
+    const kept = this.api.connection;
+    kept?.checkSockets();
     try {
       if (this.#connection === CONNECTING) await this.api.connect(signal).then(this.#turnToStart);
       // Sending the first lists along with the first probe saves a round trip.
@@ -171,12 +185,13 @@ export class ClusterClient {
   }
 
   async #probeOnce(signal: AbortSignal): Promise<Probe> {
-    if (this.#signInDoubted) {
-      await this.api.request(`${pathOf({ kind: NODES })}?limit=1`, { signal, accept: METADATA_ONLY });
-      this.#signInDoubted = false;
+    if (this.#credentialsRejected) {
+      await this.api.request(...firstObjectRequest({ kind: NODES }, signal));
+      this.#credentialsRejected = false;
     }
     const [reader] = this.#readers;
-    return probeReadiness(this.api, reader?.namespace() ?? 'default', signal);
+    const fallback = { namespace: reader?.namespace() ?? 'default', refusals: this.#probeRefusals };
+    return probeReadiness(this.api, fallback, signal);
   }
 
   #readAll(signal: AbortSignal): void {
@@ -185,14 +200,17 @@ export class ClusterClient {
     this.#collections.refresh(this.poller.confirming);
   }
 
-  #connect(probe: Probe, signal: AbortSignal): void {
+  #pollSucceeded(probe: Probe, signal: AbortSignal): void {
     const before = this.#probe?.readiness;
-    if (before && before.result !== 'ready' && probe.readiness.result === 'ready') this.#collections.hurry();
+    const recovered = before?.result === 'failing' && probe.readiness.result === 'ready';
+    const replaced = this.clusterUid !== undefined && (probe.clusterUid ?? this.clusterUid) !== this.clusterUid;
+    if (recovered || replaced) this.#retryNow();
     this.#connection = CONNECTED;
     this.#probe = probe;
     this.clusterUid = probe.clusterUid ?? this.clusterUid;
     this.polledAt = this.api.clock.wallTime();
     if (this.poller.hasPolled || !this.#collections.running) this.#readAll(signal);
+    if (this.api.connection) void refreshCertificate(this.api.connection, this.#options);
     // The Leases are on their way, and one judgement when they arrive serves both.
     if (!isDeepStrictEqual(before, probe.readiness) || !this.#collections.polling) this.#changed();
   }
@@ -201,6 +219,8 @@ export class ClusterClient {
     this.#connection = connection;
     this.#probe = undefined;
     this.#collections.stop();
+    // The user may sign in with an account that has other permissions.
+    if (connection.state === 'sign-in-needed') this.#retryNow();
     this.discovery.expire();
     this.api.disconnect();
     this.#changed();

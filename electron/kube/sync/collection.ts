@@ -1,13 +1,7 @@
-import { MINUTE } from '../../../shared/time.ts';
 import type { Gap } from '../../objects/gap.ts';
 import type { Named } from '../../objects/kind.ts';
 import type { ApiClient } from '../api/api-client.ts';
 import type { Query } from '../api/query.ts';
-
-/** A refusal lands in the cluster's audit log, so what was refused is tried only this often. */
-export const RARELY_MS = 10 * MINUTE;
-/** A server that is starting refuses for a moment, so the first few tries come soon. */
-export const REFUSALS_BEFORE_RESTING = 3;
 
 /** The objects of one query, kept current. */
 export interface Collection {
@@ -16,15 +10,15 @@ export interface Collection {
   readonly objects: readonly Named[];
   /** Why `objects` cannot be trusted. */
   readonly gap: Gap | undefined;
-  /** Where objects are not followed as they change: the wall time at which they were read. */
+  /** Where lists replace watches: the wall time at which the objects were read. */
   readonly readAt: number | undefined;
   /** A request that belongs to the last poll is still under way. */
   readonly polling: boolean;
   /** Keeps it current until `stop`. Called again at each poll that finds the server; `confirming` asks for fresh objects. */
   refresh(confirming: boolean): void;
-  /** Cuts short any back-off. */
-  hurry(): void;
-  /** Keeps the objects, so that catching up is cheap, but no longer vouches for them. */
+  /** Cuts short any back-off, and asks again for what was refused. */
+  retryNow(): void;
+  /** Keeps the objects, so that catching up is cheap, but no longer counts them as current. */
   stop(): void;
 }
 

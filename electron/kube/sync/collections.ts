@@ -43,8 +43,8 @@ export class Collections {
     for (const collection of this.#byPath.values()) collection.refresh(confirming);
   }
 
-  hurry(): void {
-    for (const collection of this.#byPath.values()) collection.hurry();
+  retryNow(): void {
+    for (const collection of this.#byPath.values()) collection.retryNow();
   }
 
   stop(): void {

@@ -1,269 +1,210 @@
 import { setMaxListeners } from 'node:events';
-import { isDeepStrictEqual } from 'node:util';
-import { SECOND } from '../../../shared/time.ts';
-import { shape } from '../../objects/codec.ts';
-import { forbidden, loading, stale, type Gap } from '../../objects/gap.ts';
+import { HOUR, MINUTE, SECOND } from '../../../shared/time.ts';
+import { forbidden, type Gap } from '../../objects/gap.ts';
 import type { Named } from '../../objects/kind.ts';
-import { metadata } from '../../objects/metadata.ts';
 import { Backoff } from '../../system/backoff.ts';
-import { sleep, type Timer } from '../../system/clock.ts';
-import { checkCount, keyOf, listAll, METADATA_ONLY, readPage } from '../api/list.ts';
-import { objectVersion } from '../api/protobuf.ts';
-import { pathOf, type Query } from '../api/query.ts';
-import { testStreaming, watch, type WatchEvent } from '../api/watch.ts';
+import { sleep, type Clock } from '../../system/clock.ts';
+import { listAll } from '../api/list.ts';
+import { PageSize } from '../api/page-size.ts';
+import type { Query } from '../api/query.ts';
+import { RARELY_MS, Refusals } from '../api/refusals.ts';
 import { ApiError, isTimeout, statusOf } from '../transport/failure.ts';
 import { OverLimit } from '../transport/limits.ts';
-import { RARELY_MS, REFUSALS_BEFORE_RESTING, type Collection, type SyncOptions } from './collection.ts';
+import type { Collection, SyncOptions } from './collection.ts';
+import { Freshness } from './freshness.ts';
+import { ObjectCache } from './object-cache.ts';
+import { WatchTooHeavy } from './watch-load.ts';
+import { Watcher } from './watcher.ts';
 
-const REFUSAL_FACTOR = 5;
-const LONG_WATCH_SECONDS = 300;
-/** The least time allowed for replacing a watch before its mirror counts as stale. */
-const LEAST_SLACK_MS = 3 * SECOND;
-const FAILURES_BEFORE_GIVING_WAY = 3;
-/** Where listing replaces watching, it takes at most 2% of the time. */
-const LISTING_REST_FACTOR = 50;
+/** After this many failures in a row, a list is reported as failed and a watch is replaced by lists. */
+const MOST_FAILURES = 3;
+/** A 403 or a 404 is retried this many times more slowly than other failures. */
+const REFUSAL_BACKOFF_FACTOR = 5;
+/** Where lists replace watches they take 2% of the time, or up to half of it to keep the objects under 10 min old. */
+const LIST_PERIOD_FACTOR = 50;
+const OLDEST_LIST_MS = 10 * MINUTE;
+/** Each new try congests the network for a minute. */
+const HEAVY_WATCH_PAUSE_MS = HOUR;
 const RELIST_SPREAD_FACTOR = 10;
 
-const identity = shape(metadata);
-
-/** One collection, kept current by list and watch, and honest about when it is not. */
+/** One collection, kept current by list and watch. This class decides which comes next, and when. */
 export class Mirror implements Collection {
   readonly query: Query;
-  gap: Gap | undefined;
-  readAt: number | undefined;
   readonly polling = false;
   readonly #options: SyncOptions;
+  readonly #clock: Clock;
+  readonly #cache: ObjectCache;
+  readonly #freshness: Freshness;
+  readonly #watcher: Watcher;
+  readonly #refusals: Refusals;
+  readonly #pageSize = new PageSize();
   readonly #backoff = new Backoff(800, 30 * SECOND);
-  #byKey = new Map<string, Named>();
-  #array: readonly Named[] | undefined;
-  /** Where the next watch starts; none when a list is needed. */
-  #version: string | undefined;
-  /** Events may have been missed since the last list or watch. */
-  #behind = false;
-  #listedAt = 0;
+  /** Present while lists replace watches: when the last one ended. */
+  #listed: { at: number; wallTime: number } | undefined;
   #listTookMs = 0;
   #watchFailures = 0;
-  #noWatchUntil = 0;
-  #lastError: unknown;
+  #noWatchUntil: number;
   #running: AbortController | undefined;
-  #resting: AbortController | undefined;
-  #expiry: Timer | undefined;
+  #waiting: AbortController | undefined;
 
   constructor(query: Query, options: SyncOptions) {
     this.query = query;
     this.#options = options;
-    this.gap = loading(query);
+    this.#clock = options.client.clock;
+    this.#cache = new ObjectCache(query.kind.codec, options.changed);
+    this.#freshness = new Freshness(query, options);
+    this.#watcher = new Watcher(query, options, this.#cache, this.#freshness);
+    this.#refusals = new Refusals(this.#clock);
+    // GKE's Connect gateway allows ten active streams for a whole project, which everyone's kubectl needs.
+    this.#noWatchUntil = options.client.gateway === 'gke-connect' ? Infinity : -Infinity;
   }
 
   get objects(): readonly Named[] {
-    return (this.#array ??= [...this.#byKey.values()]);
+    return this.#cache.objects;
+  }
+
+  get gap(): Gap | undefined {
+    return this.#freshness.gap;
+  }
+
+  get readAt(): number | undefined {
+    return this.#watcher.isLongWatchOpen ? undefined : this.#listed?.wallTime;
   }
 
   refresh(): void {
-    if (this.#running) return;
+    if (this.#running) {
+      // The interval may have been shortened since the wait for the next list began.
+      if (this.#listed && !this.gap && this.#backoff.failures === 0 && this.#untilNextListMs() <= 0)
+        this.#waiting?.abort();
+      return;
+    }
     this.#running = new AbortController();
     setMaxListeners(0, this.#running.signal);
     this.#backoff.reset();
     this.#watchFailures = 0;
+    if (this.#refusals.waitMs > 0) this.#freshness.set(forbidden(this.query));
     void this.#run(this.#running.signal);
   }
 
-  hurry(): void {
+  retryNow(): void {
     this.#backoff.reset();
-    this.#resting?.abort();
+    this.#refusals.allowRetry();
+    this.#waiting?.abort();
   }
 
   stop(): void {
-    this.#resting?.abort();
+    this.#waiting?.abort();
     this.#running?.abort();
     this.#running = undefined;
-    this.#expiry?.cancel();
-    this.#behind = true;
-    this.gap = loading(this.query);
+    this.#watcher.interrupted = true;
+    this.#freshness.reset();
   }
 
+  /** Each step returns how long to wait before the next. */
   async #run(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      const version = this.#version;
-      let restMs: number;
+    const isStopped = (): boolean => signal.aborted;
+    let waitMs = this.#refusals.waitMs;
+    while (waitMs < Infinity && !isStopped()) {
+      if (waitMs > 0) await sleep(this.#clock, waitMs, (this.#waiting = new AbortController()).signal);
+      if (isStopped()) return;
+      const { version } = this.#watcher;
       try {
-        restMs = await (version === undefined ? this.#list(signal) : this.#watch(version, signal));
+        waitMs = await (version === undefined ? this.#list(signal) : this.#watch(version, signal));
       } catch (error) {
-        if (this.#running?.signal !== signal) return;
-        this.#lastError = error;
-        restMs = version === undefined ? this.#afterListFailure(error) : this.#afterWatchFailure(error);
-        if (error instanceof ApiError) restMs = Math.max(restMs, error.retryAfterMs);
+        if (isStopped()) return;
+        this.#freshness.lastError = error;
+        waitMs = version === undefined ? this.#afterListFailure(error) : this.#afterWatchFailure(error);
+        if (error instanceof ApiError) waitMs = Math.max(waitMs, error.retryAfterMs);
         else this.#options.failed(error);
         // The verdict must not wait out a long Retry-After.
-        if (this.gap?.cause === 'loading' && restMs > this.#options.client.timeoutMs)
-          this.#setGap(stale(this.query, error));
+        if (this.gap?.cause === 'loading' && waitMs > this.#options.client.timeoutMs) this.#freshness.markStale();
       }
-      if (restMs === Infinity) return;
-      if (restMs <= 0 || this.#running?.signal !== signal) continue;
-      this.#resting = new AbortController();
-      await sleep(this.#options.client.clock, restMs, this.#resting.signal);
     }
   }
 
-  /** Each step gives the time to rest before the next. */
   async #list(signal: AbortSignal): Promise<number> {
-    const { objects, version, tookMs } = await listAll(this.#options.client, this.query, signal);
+    const { client, pace } = this.#options;
+    const { objects, version, tookMs } = await listAll(client, this.query, this.#pageSize, signal);
     signal.throwIfAborted();
-    this.#replace(objects);
+    this.#cache.replace(objects);
     this.#listTookMs = tookMs;
-    this.#behind = false;
+    this.#watcher.interrupted = false;
     this.#backoff.reset();
-    const listing =
-      this.#watchFailures >= FAILURES_BEFORE_GIVING_WAY || this.#options.client.clock.now() < this.#noWatchUntil;
-    this.readAt = listing ? this.#options.client.clock.wallTime() : undefined;
-    this.#listedAt = this.#options.client.clock.now();
-    if (this.#options.pace().once) {
-      this.#vouch(Infinity);
+    this.#refusals.clear();
+    if (pace().once) {
+      this.#freshness.confirm(Infinity);
       return Infinity;
     }
-    this.#vouch(listing ? this.#listEveryMs() + tookMs : this.#options.pace().intervalMs);
-    if (this.#options.client.clock.now() < this.#noWatchUntil) return this.#listEveryMs();
-    this.#version = version;
+    const mayWatch = this.#clock.now() >= this.#noWatchUntil;
+    const listing = !mayWatch || this.#watchFailures >= MOST_FAILURES;
+    this.#listed = listing ? { at: this.#clock.now(), wallTime: this.#clock.wallTime() } : undefined;
+    this.#freshness.confirm(listing ? this.#untilNextListMs() + tookMs : pace().intervalMs);
+    if (!mayWatch) return this.#untilNextListMs();
+    this.#watcher.version = version;
     return 0;
   }
 
   async #watch(version: string, signal: AbortSignal): Promise<number> {
-    const { client, pace } = this.#options;
-    if (this.#behind && (await this.#wasReplaced(version, signal))) throw new ApiError(410, 'the cluster was replaced');
-    const { connection } = await client.connect(signal);
-    const { multiplexed } = await connection.opened;
-    const [sample] = this.#byKey.values();
-    if (multiplexed && connection.streaming === 'untested' && sample)
-      void testStreaming(client, connection, this.query, sample.name, signal);
-
-    // Only the clean end of a watch proves that nothing was held back or lost, so unless the link vouches for it, a
-    // watch lasts one interval; and after a break, just long enough to deliver what was missed.
-    const long = multiplexed && connection.streaming === 'proven' && !this.#behind;
-    const short = this.#behind ? 1 : Math.min(Math.ceil(pace().intervalMs / SECOND), LONG_WATCH_SECONDS);
-    const seconds = long ? Math.round(LONG_WATCH_SECONDS * (1 + Math.random())) : short;
-    const started = this.#options.client.clock.now();
-    let events = 0;
-    const opened = (): void => {
-      if (long) this.#vouch(Infinity);
-    };
-    const event = (received: WatchEvent): void => {
-      events++;
-      this.#apply(received);
-    };
-    try {
-      await watch(client, this.query, { version, seconds, signal, opened, event });
-    } finally {
-      if (long && !this.gap) this.#vouch(0);
-    }
-    signal.throwIfAborted();
-    const lastedMs = this.#options.client.clock.now() - started;
-    if (events === 0 && lastedMs < 0.9 * SECOND) throw new Error('the watch closes as soon as it opens');
-    this.#behind = false;
+    const lastedMs = await this.#watcher.watchFrom(version, signal);
     this.#watchFailures = 0;
     this.#backoff.reset();
-    this.readAt = undefined;
-    this.#vouch(pace().intervalMs);
+    this.#listed = undefined;
     // A proxy that ends a watch after each event must not set the request rate.
     return SECOND - lastedMs;
   }
 
-  /**
-   * A cluster that was rebuilt or restored at the same address would accept the watch and stay silent. It shows by a
-   * version that went back, or by a first object that the mirror does not know.
-   */
-  async #wasReplaced(version: string, signal: AbortSignal): Promise<boolean> {
-    const { body } = await this.#options.client.get(`${pathOf(this.query)}?limit=1`, { signal, accept: METADATA_ONLY });
-    const page = readPage(body);
-    const first = page.items[0]?.(identity);
-    const known = first && this.#byKey.get(keyOf(first));
-    const same = first ? known !== undefined && known.createdAt === first.createdAt : this.#byKey.size === 0;
-    return !same || Number(page.version) < Number(version);
-  }
-
   #afterListFailure(error: unknown): number {
     const status = statusOf(error);
-    if (status === 403 || status === 404) {
-      this.#replace(new Map());
-      this.#expiry?.cancel();
-      // A group can be served without this one of its kinds.
-      const absent = status === 404 && this.query.kind.optional;
-      this.#setGap(absent ? undefined : status === 403 ? forbidden(this.query) : stale(this.query, error));
-      const lasting = absent || (status === 403 && this.#backoff.failures >= REFUSALS_BEFORE_RESTING);
-      return lasting ? RARELY_MS : this.#backoff.next() * REFUSAL_FACTOR;
-    }
-    const restMs = this.#backoff.next();
-    const hopeless = error instanceof OverLimit;
+    if (status === 403 || status === 404) return this.#afterRefusal(status);
+    const waitMs = this.#backoff.next();
+    const tooLarge = error instanceof OverLimit;
     // A first list gets a few quick tries before the verdict is given without it.
-    const patient = this.gap?.cause !== 'stale' && this.#backoff.failures < FAILURES_BEFORE_GIVING_WAY;
-    if (hopeless || isTimeout(error) || !patient) this.#setGap(stale(this.query, error));
-    return hopeless ? RARELY_MS : restMs;
+    const triesLeft = this.gap?.cause !== 'stale' && this.#backoff.failures < MOST_FAILURES;
+    if (tooLarge || isTimeout(error) || !triesLeft) this.#freshness.markStale();
+    return tooLarge ? RARELY_MS : waitMs;
+  }
+
+  #afterRefusal(status: 403 | 404): number {
+    this.#cache.replace(new Map());
+    this.#listed = undefined;
+    if (status === 403) {
+      this.#refusals.add();
+      this.#freshness.set(forbidden(this.query));
+    } else if (this.query.kind.optional) {
+      // A group can be served without this one of its kinds.
+      this.#freshness.confirm(Infinity);
+      return RARELY_MS;
+    } else this.#freshness.markStale();
+    return this.#refusals.waitMs || this.#backoff.next() * REFUSAL_BACKOFF_FACTOR;
   }
 
   #afterWatchFailure(error: unknown): number {
     const status = statusOf(error);
-    this.#behind = true;
+    this.#watcher.interrupted = true;
     // Listing would only add to the load of a server that asks for less.
     if (status === 429) {
-      if (this.gap) this.#setGap(stale(this.query, error));
+      if (this.gap) this.#freshness.markStale();
       return this.#backoff.next();
     }
-    if (status === 403 || status === 405) this.#noWatchUntil = this.#options.client.clock.now() + RARELY_MS;
-    const failures = ++this.#watchFailures;
-    if (this.readAt !== undefined) {
-      this.#version = undefined;
-      return this.#listedAt + this.#listEveryMs() - this.#options.client.clock.now();
+    const cannotWatch = status === 403 || status === 405 || error instanceof WatchTooHeavy;
+    if (cannotWatch)
+      this.#noWatchUntil = this.#clock.now() + (error instanceof WatchTooHeavy ? HEAVY_WATCH_PAUSE_MS : RARELY_MS);
+    const mustList = cannotWatch || status === 404 || status === 410 || error instanceof OverLimit;
+    if (++this.#watchFailures < MOST_FAILURES && !mustList && !this.#listed) return this.#backoff.next();
+    this.#watcher.version = undefined;
+    if (this.#listed && !this.gap) {
+      // A long watch that opened and then failed has used up the time that the last list was good for.
+      const waitMs = Math.max(0, this.#untilNextListMs());
+      this.#freshness.confirm(waitMs + this.#listTookMs);
+      return waitMs;
     }
-    const mustList = [403, 404, 405, 410].includes(status ?? 0) || error instanceof OverLimit;
-    if (!mustList && failures < FAILURES_BEFORE_GIVING_WAY) return this.#backoff.next();
-    this.#version = undefined;
-    // Everyone's watch expires at once when a server restarts.
-    return Math.random() * RELIST_SPREAD_FACTOR * this.#listTookMs;
+    // Everyone's watch expires at once when a server restarts. The list should still end before the objects are stale.
+    return Math.random() * Math.min(RELIST_SPREAD_FACTOR * this.#listTookMs, this.#freshness.graceMs / 2);
   }
 
-  #listEveryMs(): number {
-    return Math.max(this.#options.pace().intervalMs, LISTING_REST_FACTOR * this.#listTookMs);
-  }
-
-  /** The objects are current now, and the next proof of that is due in `dueMs`. */
-  #vouch(dueMs: number): void {
-    this.#expiry?.cancel();
-    this.#setGap(undefined);
-    if (dueMs === Infinity) return;
-    this.#lastError = 'no changes are coming through';
-    const slackMs = Math.max(LEAST_SLACK_MS, this.#options.pace().intervalMs / 2);
-    this.#expiry = this.#options.client.clock.after(dueMs + slackMs, () =>
-      this.#setGap(stale(this.query, this.#lastError)),
-    );
-  }
-
-  #setGap(gap: Gap | undefined): void {
-    if (isDeepStrictEqual(gap, this.gap)) return;
-    this.gap = gap;
-    this.#options.changed();
-  }
-
-  #replace(objects: Map<string, Named>): void {
-    this.#byKey = objects;
-    this.#touch();
-  }
-
-  #touch(): void {
-    this.#array = undefined;
-    this.#options.changed();
-  }
-
-  #apply({ type, object }: WatchEvent): void {
-    if (type !== 'BOOKMARK') {
-      const trimmed = object(this.query.kind.codec);
-      const key = keyOf(trimmed);
-      if (type === 'DELETED') {
-        if (this.#byKey.delete(key)) this.#touch();
-      } else if (!isDeepStrictEqual(this.#byKey.get(key), trimmed)) {
-        checkCount(this.#byKey.size);
-        this.#byKey.set(key, trimmed);
-        this.#touch();
-      }
-    }
-    this.#version = object(objectVersion).version || this.#version;
+  #untilNextListMs(): number {
+    const stretchedMs = Math.min(LIST_PERIOD_FACTOR * this.#listTookMs, OLDEST_LIST_MS);
+    const periodMs = Math.max(this.#options.pace().intervalMs, stretchedMs, this.#listTookMs);
+    return (this.#listed?.at ?? -Infinity) + periodMs - this.#clock.now();
   }
 }

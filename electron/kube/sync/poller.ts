@@ -9,7 +9,7 @@ const QUICK_POLL_MS = 3 * SECOND;
 interface PollerOptions {
   clock: Clock;
   pace: () => Pace;
-  /** Never rejects. Gives how long the server asked to be left alone. */
+  /** Never rejects. Resolves with the server's Retry-After, or 0. */
   poll: (signal: AbortSignal) => Promise<number>;
 }
 
@@ -21,7 +21,9 @@ export class Poller {
   #polling: AbortSignal | undefined;
   #askedAgain = false;
   #timer: Timer | undefined;
+  /** None until the first poll since `start` has ended, so that nothing can put that poll off. */
   #lastEnd: number | undefined;
+  #hasPolled = false;
   #retryAfterMs = 0;
   #quickUntil = -Infinity;
 
@@ -34,7 +36,7 @@ export class Poller {
   }
 
   get hasPolled(): boolean {
-    return this.#lastEnd !== undefined;
+    return this.#hasPolled;
   }
 
   /** Another poll follows the one under way at once. */
@@ -55,6 +57,7 @@ export class Poller {
   stop(): void {
     this.#running?.abort();
     this.#running = undefined;
+    this.#lastEnd = undefined;
     this.#timer?.cancel();
   }
 
@@ -97,6 +100,7 @@ export class Poller {
     const retryAfterMs = await this.#options.poll(signal);
     if (signal.aborted) return;
     this.#polling = undefined;
+    this.#hasPolled = true;
     this.#retryAfterMs = retryAfterMs;
     this.#lastEnd = this.#options.clock.now();
     if (this.#askedAgain) this.pollNow();

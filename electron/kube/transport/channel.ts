@@ -1,85 +1,38 @@
-/** Node's two HTTP clients behind one way to send a GET, on sockets that are dialled elsewhere. */
-import http, { type IncomingHttpHeaders, type OutgoingHttpHeaders } from 'node:http';
-import http2 from 'node:http2';
-import type { Socket } from 'node:net';
-import type { Duplex, Readable } from 'node:stream';
+import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
+import type { Readable } from 'node:stream';
 import type { Validity } from '../../objects/observation.ts';
-import { ReadPacer } from './read-pacer.ts';
 
-/** Wide enough that a compressed page arrives in one round trip. */
-const STREAM_WINDOW_BYTES = 4 * 1024 * 1024;
-/** Enough for a cluster's watches and its poll. */
-const MOST_IDLE_SOCKETS = 8;
-
+/** Takes the response to one request. */
 export interface Receiver {
-  /** Its body trickles in for minutes, and nobody waits for it. */
+  /** The response stays open for minutes, and nobody is waiting for its next piece. */
   isWatch: boolean;
   head(status: number, headers: IncomingHttpHeaders): void;
   data(chunk: Buffer): void;
   end(): void;
-  /** Also called after `end`, when there is nothing left to fail. */
+  /** May also be called after `end`, and then means nothing. */
   fail(error: Error): void;
 }
 
+/** Sends GETs to one server in one version of HTTP. It opens as many sockets as it needs, so no request queues. */
 export interface Channel {
+  /** From the first socket's handshake. */
   serverCertificate?: Validity;
-  /** HTTP/2: every request shares one socket, so a poll that succeeds vouches for the watches beside it. */
+  /** HTTP/2: polls and watches share sockets, so a poll notices when a watch's socket is dead. */
   multiplexed: boolean;
-  /** Gives the way to cancel. */
+  /** Returns a function that cancels the request. */
   get(path: string, headers: OutgoingHttpHeaders, receiver: Receiver): () => void;
+  /** Whether responses are waiting behind others that are still arriving over a slow network. */
+  isCongested?(): Promise<boolean>;
+  /** Called at each poll, to close dead or idle sockets that the poll itself does not use. */
+  checkSockets?(): void;
   close(): void;
 }
 
-const CUT_OFF = new Error('the reply was cut off');
+const CUT_OFF = new Error('the response was cut off');
 
-function deliver(body: Readable, receiver: Receiver, whole: () => boolean): void {
+export function deliver(body: Readable, receiver: Receiver, isWhole: () => boolean): void {
   body.on('data', (chunk: Buffer) => receiver.data(chunk));
-  body.on('end', () => (whole() ? receiver.end() : receiver.fail(CUT_OFF)));
+  body.on('end', () => (isWhole() ? receiver.end() : receiver.fail(CUT_OFF)));
   body.on('error', (error) => receiver.fail(error));
   body.on('close', () => receiver.fail(CUT_OFF));
-}
-
-/** `ending` is called when the server will take no more requests, though it may still answer those under way. */
-export function http2Channel(server: URL, socket: Socket, ending: () => void): Channel {
-  const settings = { enablePush: false, initialWindowSize: STREAM_WINDOW_BYTES };
-  const session = http2.connect(server.origin, { createConnection: () => socket, settings });
-  session.once('connect', () => session.destroyed || session.setLocalWindowSize(2 * STREAM_WINDOW_BYTES));
-  for (const event of ['goaway', 'error', 'close']) session.on(event, ending);
-  const pacer = new ReadPacer(socket);
-  return {
-    multiplexed: true,
-    get(path, headers, receiver) {
-      const stream = session.request({ ...headers, ':path': path });
-      stream.on('response', (head) => receiver.head(head[':status'] ?? 0, head));
-      if (receiver.isWatch) stream.on('data', (chunk: Buffer) => pacer.watchDelivered(chunk.length));
-      else stream.once('close', pacer.awaitReply());
-      // A stream that is reset, or whose socket closes, also ends.
-      deliver(stream, receiver, () => !stream.rstCode);
-      return () => stream.resume().close(http2.constants.NGHTTP2_CANCEL);
-    },
-    close: () => session.destroy(),
-  };
-}
-
-export function http1Channel(server: URL, first: Socket, dial: () => Promise<Socket>): Channel {
-  const spare = [first];
-  const createConnection = (_options: unknown, done: (error: unknown, socket?: Duplex) => void): void => {
-    const socket = spare.pop();
-    (socket && !socket.destroyed ? Promise.resolve(socket) : dial()).then((ready) => done(null, ready), done);
-  };
-  const agent = Object.assign(new http.Agent({ keepAlive: true, maxFreeSockets: MOST_IDLE_SOCKETS }), {
-    createConnection,
-  });
-  return {
-    multiplexed: false,
-    get(path, headers, receiver) {
-      const request = http.get({ agent, path, headers: { ...headers, host: server.host } }, (response) => {
-        receiver.head(response.statusCode ?? 0, response.headers);
-        deliver(response, receiver, () => response.complete);
-      });
-      request.on('error', (error) => receiver.fail(error));
-      return () => request.destroy();
-    },
-    close: () => agent.destroy(),
-  };
 }

@@ -5,9 +5,10 @@ import tls from 'node:tls';
 import { canonicalAddress } from '../../../shared/addresses.ts';
 import type { Cluster } from '../../kubeconfig/entries.ts';
 import type { NameLookup } from '../../objects/observation.ts';
-import type { Clock } from '../../system/clock.ts';
+import { isOfflineFor } from '../../system/networks.ts';
 import type { ClientCertificate } from './credential-files.ts';
 import { ConnectionFailure, explain, timedOut } from './failure.ts';
+import type { Timing } from './network.ts';
 import { bareHost, portOf, proxyFor } from './proxy-choice.ts';
 import type { Resolver } from './resolver.ts';
 import { systemContext, tlsOptions, type TlsOptions } from './tls-options.ts';
@@ -15,16 +16,16 @@ import { openTunnel } from './tunnel.ts';
 
 /** kops publishes these until the real address is known. They belong to nobody, so they are never dialled. */
 const PLACEHOLDERS = ['203.0.113.123', 'fd00:dead:add::'];
-/** Node's 250 ms gives up on a good address over a slow link. */
+/** Node's 250 ms gives up on a good address over a slow network. */
 const NEXT_ADDRESS_AFTER_MS = 1500;
 const KEEP_ALIVE_MS = 30_000;
+/** Which of these a machine without a network gives depends on its resolver and caches, and changes between tries. */
+const OFFLINE_REASONS = ['NameNotFound', 'NoRoute', 'TimedOut'];
+const OFFLINE = 'This machine is offline';
 
-export interface DialOptions {
-  clock: Clock;
+export interface DialOptions extends Timing {
   environment: NodeJS.ProcessEnv;
   resolver: Resolver;
-  /** How long a server may stay silent. */
-  timeoutMs: number;
 }
 
 /** Opens sockets to one server, through its proxy and TLS. */
@@ -52,7 +53,8 @@ export class Dialer {
 
     signal.throwIfAborted();
     let peer = proxy ? `the proxy ${proxy.host}` : server.host;
-    let socket = this.#connect(proxy ?? server, proxy !== undefined);
+    const addresses: string[] = [];
+    let socket = this.#connect(proxy ?? server, proxy !== undefined, addresses);
     const cancel = (): void => void socket.destroy(new Error('cancelled'));
     const deadline = clock.after(timeoutMs, () => socket.destroy(timedOut(peer)));
     signal.addEventListener('abort', cancel);
@@ -72,22 +74,39 @@ export class Dialer {
     } catch (error) {
       socket.destroy();
       signal.throwIfAborted();
-      throw explain(socket.errored ?? error, peer);
+      throw this.#withRootCause(explain(socket.errored ?? error, peer), addresses);
     } finally {
       deadline.cancel();
       signal.removeEventListener('abort', cancel);
     }
   }
 
-  #connect(url: URL, isProxy: boolean): net.Socket {
+  #withRootCause(failure: ConnectionFailure, addresses: string[]): ConnectionFailure {
+    const { state, reason = '' } = failure.connection;
+    if (!OFFLINE_REASONS.includes(reason)) return failure;
+    const offline = isOfflineFor(addresses);
+    if (addresses.length === 0 && this.lookup.result !== 'skipped')
+      this.lookup = {
+        result: 'unknown',
+        why: offline ? OFFLINE : `The name ${this.#server.hostname} does not resolve`,
+      };
+    return offline ? new ConnectionFailure(state, reason, `${OFFLINE}. Connect it to a network.`) : failure;
+  }
+
+  /** Adds the host's addresses to `addresses` as soon as they are known. */
+  #connect(url: URL, isProxy: boolean, addresses: string[]): net.Socket {
     const host = bareHost(url);
+    if (net.isIP(host)) addresses.push(host);
     if (!isProxy && net.isIP(host)) {
       this.#refusePlaceholder(host, [host]);
       this.lookup = { result: 'skipped', why: 'The server is given by its address' };
     }
     const lookup: net.LookupFunction = (_host, _options, done) => {
       (isProxy ? this.#options.resolver(host) : this.#resolveServer(host)).then(
-        (addresses) => done(null, addresses),
+        (found) => {
+          addresses.push(...found.map(({ address }) => address));
+          done(null, found);
+        },
         (error: unknown) => done(error as Error, []),
       );
     };
@@ -98,7 +117,6 @@ export class Dialer {
   }
 
   async #resolveServer(host: string): Promise<dns.LookupAddress[]> {
-    this.lookup = { result: 'unknown', why: `The name ${host} does not resolve` };
     const found = await this.#options.resolver(host);
     this.#refusePlaceholder(
       host,
@@ -127,5 +145,7 @@ function secured(socket: net.Socket, url: URL, options: TlsOptions, protocols: s
   // `host` is what the certificate is checked against; an address may not be sent as the server name.
   const servername = net.isIP(name) ? undefined : name;
   const offered = protocols.length > 0 ? protocols : undefined;
-  return tls.connect({ ...options, socket, host: name, servername, ALPNProtocols: offered }).on('error', ignore);
+  // With no buffer to fill, a paused socket stops reading at once. See `PacedSocket`.
+  const settings = { ...options, highWaterMark: 1, host: name, servername, ALPNProtocols: offered };
+  return tls.connect({ ...settings, socket }).on('error', ignore);
 }

@@ -1,8 +1,14 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
-import type { Clock } from '../../system/clock.ts';
+import type { Timer } from '../../system/clock.ts';
 import type { Channel } from './channel.ts';
 import { timedOut } from './failure.ts';
 import { LIMITS, OverLimit } from './limits.ts';
+import type { Timing } from './network.ts';
+
+/** A body that brings less than this within the timeout has stalled, even if a few bytes still drip in. */
+const LEAST_PROGRESS_BYTES = 4096;
+/** How many timeouts a response may spend waiting behind others on a slow network. */
+const MOST_EXTENSIONS = 12;
 
 export interface ApiResponse {
   status: number;
@@ -10,41 +16,61 @@ export interface ApiResponse {
   body: Buffer;
   /** The server's clock when it answered. */
   date: number | undefined;
-  /** From sending the request to the reply's headers. */
+  /** On the monotonic clock. */
+  sentAt: number;
+  /** From sending the request until the headers arrived. */
   latencyMs: number;
+  /** From the headers until the end of the body. */
+  transferMs: number;
 }
 
 export interface Exchange {
   signal: AbortSignal;
-  /** For the whole of it, which is what ends a slow drip. */
-  deadlineMs: number;
-  /** Until the headers, and then between two pieces of a body that is not streamed. */
-  silenceMs: number;
+  /** How long the headers may take, where that is not the network's timeout. */
+  headersMs?: number;
   mostBytes?: number;
-  /** For a 200: gives the function that takes the body piece by piece, so that none of it is kept. */
-  stream?: (headers: IncomingHttpHeaders) => (chunk: Buffer) => void;
+  /** Takes the body of a 200 piece by piece, so that none of it is kept. */
+  stream?: {
+    /** The server was asked to end it after this long. */
+    lastsMs: number;
+    open: (headers: IncomingHttpHeaders) => (chunk: Buffer) => void;
+  };
 }
 
 /** One GET within its limits. No redirect is followed, so credentials go to the server's own address only. */
 export function exchange(
   channel: Channel,
-  clock: Clock,
+  { clock, timeoutMs }: Timing,
   { host, path, headers }: { host: string; path: string; headers: OutgoingHttpHeaders },
-  { signal, deadlineMs, silenceMs, mostBytes = LIMITS.smallReplyBytes, stream }: Exchange,
+  { signal, headersMs = timeoutMs, mostBytes = LIMITS.smallResponseBytes, stream }: Exchange,
 ): Promise<ApiResponse> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const sent = clock.now();
+    const sentAt = clock.now();
     const chunks: Buffer[] = [];
     let size = 0;
-    let head: Omit<ApiResponse, 'body'> | undefined;
+    let sizeAtLastProgress = 0;
+    let head: Omit<ApiResponse, 'body' | 'transferMs'> | undefined;
     let sink: ((chunk: Buffer) => void) | undefined;
+    let timeout: Timer | undefined;
     let over = false;
+
+    function expectProgressIn(ms: number, extensions = 0): void {
+      timeout?.cancel();
+      const timer = clock.after(ms, () => void extendOrFail(timer, extensions));
+      timeout = timer;
+    }
+
+    async function extendOrFail(timer: Timer, extensions: number): Promise<void> {
+      const congested = extensions < MOST_EXTENSIONS && (await channel.isCongested?.());
+      if (over || timeout !== timer) return;
+      if (congested) expectProgressIn(timeoutMs, extensions + 1);
+      else fail(timedOut(host));
+    }
 
     function finish(): void {
       over = true;
-      deadline.cancel();
-      silence.cancel();
+      timeout?.cancel();
       signal.removeEventListener('abort', abort);
     }
 
@@ -56,22 +82,22 @@ export function exchange(
     }
 
     function keep(chunk: Buffer): void {
-      silence.restart();
       chunks.push(chunk);
-      if ((size += chunk.length) > mostBytes) throw OverLimit.bytes('a reply', mostBytes);
+      if ((size += chunk.length) > mostBytes) throw OverLimit.bytes('a response', mostBytes);
+      if (size - sizeAtLastProgress < LEAST_PROGRESS_BYTES) return;
+      sizeAtLastProgress = size;
+      expectProgressIn(timeoutMs);
     }
 
     const cancel = channel.get(path, headers, {
       isWatch: stream !== undefined,
       head(status, received) {
-        head = {
-          status,
-          headers: received,
-          date: Date.parse(received.date ?? '') || undefined,
-          latencyMs: clock.now() - sent,
-        };
-        sink = status === 200 && !over ? stream?.(received) : undefined;
-        if (sink) silence.cancel();
+        if (over) return;
+        const date = Date.parse(received.date ?? '') || undefined;
+        head = { status, headers: received, date, sentAt, latencyMs: clock.now() - sentAt };
+        const streamed = status === 200 ? stream : undefined;
+        expectProgressIn(Math.max(0, (streamed?.lastsMs ?? 0) - head.latencyMs) + timeoutMs);
+        sink = streamed?.open(received);
       },
       data(chunk) {
         try {
@@ -83,13 +109,12 @@ export function exchange(
       end() {
         if (!head) return;
         finish();
-        resolve({ ...head, body: Buffer.concat(chunks) });
+        resolve({ ...head, body: Buffer.concat(chunks), transferMs: clock.now() - sentAt - head.latencyMs });
       },
       fail,
     });
     const abort = (): void => fail(signal.reason as Error);
-    const deadline = clock.after(deadlineMs, () => fail(timedOut(host)));
-    const silence = clock.after(silenceMs, () => fail(timedOut(host)));
     signal.addEventListener('abort', abort);
+    if (!timeout) expectProgressIn(headersMs);
   });
 }

@@ -3,7 +3,7 @@ import { clipped, messageOf } from '../../../shared/wording.ts';
 import { errorCode } from '../../system/text-file.ts';
 import { LIMITS } from './limits.ts';
 
-/** The cluster cannot be seen, for a cause that has been put into words. */
+/** Why a cluster's API server cannot be used at all. `connection` is what users are shown. */
 export class ConnectionFailure extends Error {
   readonly connection: Connection;
 
@@ -39,7 +39,7 @@ export function isTimeout(error: unknown): boolean {
 }
 
 export function notKubernetes(host: string, what: string): ConnectionFailure {
-  const message = `${host} answered with ${what}, not as Kubernetes. A Wi-Fi portal or a proxy may want a login, or the server address is wrong.`;
+  const message = `${host} answered with ${what}, which is not a Kubernetes response. Log in to the Wi-Fi portal or proxy, or correct the server address.`;
   return new ConnectionFailure('unreachable', 'NotKubernetes', message);
 }
 
@@ -58,7 +58,7 @@ const EXPLANATIONS: Explanation[] = [
     /^ECONNREFUSED/,
     'unreachable',
     'ConnectionRefused',
-    (peer) => `${peer} refused the connection. Check that it is running, and any tunnel to it.`,
+    (peer) => `${peer} refused the connection. Check that it is running, and that any tunnel to it is open.`,
   ],
   [
     /^E(NET|HOST)(UNREACH|DOWN)|^EADDRNOTAVAIL/,
@@ -94,13 +94,13 @@ const EXPLANATIONS: Explanation[] = [
     /^ERR_SSL_.*ALERT_.*(CERTIFICATE|UNKNOWN_CA|HANDSHAKE_FAILURE)/,
     'sign-in-needed',
     'ClientCertificateRejected',
-    (peer) => `${peer} wants a client certificate that it trusts. ${FETCH_AGAIN}`,
+    (peer) => `${peer} requires a client certificate that it trusts. ${FETCH_AGAIN}`,
   ],
   [
     /^ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)/,
     'misconfigured',
     'NotTls',
-    (peer) => `${peer} does not speak TLS. Check the scheme and port of its address.`,
+    (peer) => `${peer} does not use TLS. Check the scheme and port of its address.`,
   ],
 ];
 

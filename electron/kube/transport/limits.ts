@@ -6,8 +6,8 @@ export const LIMITS = {
   pageBytes: 64 * MEGABYTE,
   /** etcd stores objects of up to 1.5 MB, and JSON can triple that. */
   watchEventBytes: 16 * MEGABYTE,
-  /** `/readyz`, `/version` and error replies. */
-  smallReplyBytes: MEGABYTE,
+  /** `/readyz`, `/version` and error responses. */
+  smallResponseBytes: MEGABYTE,
   /** Certificate, key and token files. */
   credentialFileBytes: 4 * MEGABYTE,
   messageLength: 1000,

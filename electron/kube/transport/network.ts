@@ -14,10 +14,13 @@ export interface Transport {
   open(client: ClientCertificate | undefined, signal: AbortSignal, ending: () => void): Promise<Channel>;
 }
 
-/** All that the engine uses of the outside world to talk to clusters. */
-export interface Network {
+export interface Timing {
   clock: Clock;
   /** How long a server may stay silent. */
   timeoutMs: number;
+}
+
+/** All that the engine uses of the outside world to talk to clusters. */
+export interface Network extends Timing {
   transportTo: (server: URL, cluster: Cluster) => Transport;
 }

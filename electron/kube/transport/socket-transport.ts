@@ -1,8 +1,9 @@
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import type { Cluster } from '../../kubeconfig/entries.ts';
-import { http1Channel, http2Channel } from './channel.ts';
 import { Dialer, type DialOptions } from './dial.ts';
+import { http1Channel } from './http1-channel.ts';
+import { http2Channel } from './http2-channel.ts';
 import type { Transport } from './network.ts';
 import { validityOf } from './tls-options.ts';
 
@@ -27,7 +28,9 @@ export function socketTransport(server: URL, cluster: Cluster, options: DialOpti
       const secure = first instanceof TLSSocket ? first : undefined;
       const { valid_from: validFrom, valid_to: validTo } = secure?.getPeerCertificate() ?? {};
       return {
-        ...(secure?.alpnProtocol === 'h2' ? http2Channel(server, first, ending) : http1Channel(server, first, dial)),
+        ...(secure?.alpnProtocol === 'h2'
+          ? http2Channel(server, first, dial, options, ending)
+          : http1Channel(server, first, dial)),
         serverCertificate: validFrom && validTo ? validityOf({ validFrom, validTo }) : undefined,
       };
     },

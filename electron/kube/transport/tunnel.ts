@@ -7,7 +7,7 @@ import { ConnectionFailure } from './failure.ts';
 import { bareHost, portOf } from './proxy-choice.ts';
 
 function passwordRefused(proxy: URL): ConnectionFailure {
-  const message = `The proxy ${proxy.host} wants a valid user name and password in its address.`;
+  const message = `The proxy ${proxy.host} requires a valid user name and password. Put them in the proxy's URL.`;
   return new ConnectionFailure('misconfigured', 'ProxyPasswordRejected', message);
 }
 
