@@ -115,6 +115,8 @@ export class Incident {
       this.close(now);
       return;
     }
+    // This is no longer a mere relapse, so what was announced of earlier incidents says nothing of it.
+    if (!announced && change.kind !== 'flapping') this.#log.forgetAnnouncements();
     this.#log.markAnnounced(this.#presentUpTo(change.level));
     if (change.kind === 'flapping') {
       this.#flappingAnnounced = true;

@@ -39,6 +39,10 @@ export class ProblemLog {
     return this.records.some((record) => record.announced && (level === undefined || record.level === level));
   }
 
+  forgetAnnouncements(): void {
+    for (const record of this.#records.values()) record.announced = false;
+  }
+
   markAnnounced(problems: readonly Problem[]): void {
     for (const problem of problems) {
       const record = this.#records.get(keyOf(problem));

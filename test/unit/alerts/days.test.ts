@@ -193,6 +193,12 @@ describe('what is news', () => {
     expect(day.alerts.at(-1)!.body).toBe('Node worker-4: down');
   });
 
+  test('a problem that recovered is news again when it joins a later incident', async () => {
+    const { day, hold } = await onProd();
+    await hold([CRITICAL, MINUTE], [HEALTHY, MINUTE], [['worker-4'], MINUTE], [CRITICAL, MINUTE]);
+    expect(day.titles()).toEqual(['prod is critical', 'prod has recovered', 'prod is degraded', 'prod is critical']);
+  });
+
   test('a flapping cluster that turns critical is announced at once', async () => {
     const { day, hold } = await onProd();
     for (let round = 0; round < 4; round++) await hold([DEGRADED, MINUTE], [HEALTHY, MINUTE]);
