@@ -109,10 +109,16 @@ export function violations(cluster: ClusterName, notices: Notice[], seconds: Fac
 
   // Nothing that is snoozed, silenced or untrue is announced.
   for (const { second: t, kind, context, named } of notices) {
+    // A context that was removed or not monitored must answer again before it is known to reach this cluster.
+    const forgotten = seconds.findLastIndex(
+      ({ contexts: all }, s) => s <= t && (all[context].hidden || all[context].monitor === 'off'),
+    );
+    const connectedFor = runs((s) => s > forgotten && connected(context, s));
+    const identified = sometime(0, t, (s) => connectedFor[s] > LAG);
     const silenced = (s: number) =>
       seconds[s].paused ||
       seconds[s].contexts[context].quiet ||
-      state(s).snoozes.some(({ fault, until = 0 }) => fault === undefined && s < until);
+      state(s).snoozes.some(({ fault, until = 0 }) => identified && fault === undefined && s < until);
     if (always(t - 1, t, silenced)) found.push(`${t}: ${kind} of ${context} was announced while silenced`);
     for (const fault of kind === 'unknown' ? [] : named) {
       if (surelySnoozed(fault, t)) found.push(`${t}: ${fault} was announced while snoozed`);
@@ -123,7 +129,8 @@ export function violations(cluster: ClusterName, notices: Notice[], seconds: Fac
   // Every confirmed problem is announced.
   const longestWait = (t: number) => {
     const earlier = bad.filter(({ second }) => second <= t);
-    const calm = earlier.every(({ second, kind }) => kind === 'problem' && second < t - 30 * MINUTE);
+    const mayBeRelapse = recoveries.some(({ second }) => t - 40 * MINUTE < second && second <= t);
+    const calm = !mayBeRelapse && earlier.every(({ second, kind }) => kind === 'problem' && second < t - 30 * MINUTE);
     return (calm ? 0 : Math.min(30, Math.max(8, 2 ** (earlier.length - 1))) * MINUTE) + 2 * LAG;
   };
   for (const fault of ALL_FAULTS) {
