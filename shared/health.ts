@@ -32,6 +32,8 @@ export interface Finding {
   lastSeen?: string;
   /** The objects whose events and logs can explain it. */
   evidence: ObjectRef[];
+  /** It is about a workload that has no ready pod. */
+  down?: true;
 }
 
 export interface CheckResult {

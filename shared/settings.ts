@@ -3,12 +3,20 @@ import { listed } from './wording.ts';
 
 export type MonitorMode = 'full' | 'reachability' | 'off';
 
+export interface ExpectedResource {
+  /** `resource.group`, such as `clusters.postgresql.cnpg.io`. */
+  kind: string;
+  namespace?: string;
+  condition?: string;
+}
+
 export interface Expectations {
   nodes?: string[];
   controlPlane?: number | string[];
   groups?: Record<string, number>;
   apps?: string[];
   pods?: { namespace: string; selector: string }[];
+  resources?: ExpectedResource[];
 }
 
 export interface ContextSettings {

@@ -1,3 +1,4 @@
+import type { Level } from '../../shared/health.ts';
 import type { Condition } from '../objects/metadata.ts';
 
 interface Conditioned {
@@ -24,4 +25,13 @@ export function quoted(text: string): string {
 export function explained(what: string, why: { reason?: string; message?: string } | undefined): string {
   const message = quoted(why?.message ?? '');
   return `${what}${message && `: ${message}`}${why?.reason ? ` (${why.reason})` : ''}`;
+}
+
+/** What an object says is wrong with it. */
+export interface Problem {
+  level: Level;
+  reason: string;
+  what: string;
+  why?: { reason?: string; message?: string };
+  since?: number;
 }

@@ -13,6 +13,7 @@ import { APP_LABELS } from './facts/pod-state.ts';
 import { byName, compareText } from './phrases.ts';
 
 function stateWord(state: NodeState): NodeRow['state'] {
+  if (state.deallocated) return 'leaving';
   if (!state.ready) return state.joining ? 'joining' : state.inTransit ? 'leaving' : 'not-ready';
   const problems = nodeProblems(state);
   if (problems.length > 0) return problems.every(({ startingUp }) => startingUp) ? 'joining' : 'impaired';

@@ -12,7 +12,7 @@ export function reportOf({ context, current, status, partial, summary, connectio
     connection: { state, message, reason },
     checks: checks.map(({ title, findings, ...check }) => ({
       ...check,
-      findings: findings.map(({ id, evidence, ...finding }) => finding),
+      findings: findings.map(({ id, evidence, down, ...finding }) => finding),
     })),
   };
 }

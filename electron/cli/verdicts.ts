@@ -4,6 +4,7 @@ import { settingsFor, type Settings } from '../../shared/settings.ts';
 import type { Judged } from './exit-code.ts';
 import { readSettings } from './inputs.ts';
 import type { Flags } from './options.ts';
+import { complain } from './terminal.ts';
 
 export interface Verdicts {
   clusters: readonly Judged[];
@@ -24,7 +25,7 @@ async function fromDump(sources: string[], { context: names = [], at }: Flags, s
   const context = names[0] ?? 'dump';
   // Saved objects are judged in full, however the live cluster of that name is monitored.
   const own = { ...settingsFor(settings, context), monitor: 'full' as const };
-  const observation = await observeDump(sources, { settings: own, context: names[0], at });
+  const observation = await observeDump(sources, { settings: own, context: names[0], at, note: complain });
   const { verdict, unread } = judge(observation);
   const cluster = { context, current: false, connection: observation.connection, ...verdict, unread };
   return { clusters: [cluster], nodes: () => nodeRows(observation), incomplete: false };

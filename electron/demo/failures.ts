@@ -68,7 +68,7 @@ export function nodesJoin(...places: number[]): DemoFailure {
 export function nodesAreCordoned(...places: number[]): DemoFailure {
   return toNodes(places, (addedAt) => ({
     cordoned: true,
-    taints: [{ key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule', addedAt }],
+    taints: [{ key: 'node.kubernetes.io/unschedulable', value: '', effect: 'NoSchedule', addedAt }],
   }));
 }
 
@@ -80,7 +80,7 @@ export function diskFills(place: number): DemoFailure {
         condition('Ready', 'True', since, 'KubeletReady'),
         condition('DiskPressure', 'True', since, 'KubeletHasDiskPressure', 'kubelet has disk pressure'),
       ],
-      taints: [{ key: 'node.kubernetes.io/disk-pressure', effect: 'NoSchedule', addedAt: since }],
+      taints: [{ key: 'node.kubernetes.io/disk-pressure', value: '', effect: 'NoSchedule', addedAt: since }],
     }),
     ['EvictionThresholdMet', 'Attempting to reclaim ephemeral-storage', 14],
     ['FreeDiskSpaceFailed', 'Failed to garbage collect required amount of images', 6],
@@ -96,6 +96,7 @@ export function podsRunOutOfMemory(workload: string, count: number): DemoFailure
     terminated: undefined,
     ready: false,
     restarts: 4,
+    image: '',
   };
   return toPods(
     workload,

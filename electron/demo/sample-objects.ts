@@ -7,7 +7,7 @@ import { API_SERVICES } from '../objects/kinds/api-services.ts';
 import { ELECTED_COMPONENTS, LEADER_LEASES, type Lease } from '../objects/kinds/leases.ts';
 import { HOSTNAME_LABEL, NODES, ROLE_PREFIX, type Node } from '../objects/kinds/nodes.ts';
 import { PODS, type Pod } from '../objects/kinds/pods.ts';
-import { DAEMON_SETS, DEPLOYMENTS, type DaemonSet, type Replicated } from '../objects/kinds/workloads.ts';
+import { DAEMON_SETS, DEPLOYMENTS, type DaemonSet, type Deployment } from '../objects/kinds/workloads.ts';
 import { SYSTEM_NAMESPACE, type Condition } from '../objects/metadata.ts';
 import { completeStore, type ObjectStore } from '../objects/store.ts';
 
@@ -33,7 +33,7 @@ export interface Layout {
 export interface SampleObjects {
   nodes: Node[];
   pods: Pod[];
-  deployments: Replicated[];
+  deployments: Deployment[];
   daemonSets: DaemonSet[];
   leases: Lease[];
   apiServices: ObjectOf<typeof API_SERVICES>[];

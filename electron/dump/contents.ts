@@ -1,9 +1,13 @@
 /** Gathers the objects of a dump, trimmed as they come, with what else the dump gives away. */
+import { InputError } from '../../shared/input-error.ts';
 import { clipped } from '../../shared/wording.ts';
 import { at, isRecord, list, shape, text, time } from '../objects/codec.ts';
 import type { Kind, Named } from '../objects/kind.ts';
 import type { Listing } from '../objects/store.ts';
-import { errorIn, type Document } from './text-range.ts';
+import { CUT_SHORT, errorIn, type Document } from './text-range.ts';
+
+/** The document is whole, and is something else. */
+export class NotAnObject extends InputError {}
 
 interface Versioned {
   object: Named;
@@ -11,8 +15,8 @@ interface Versioned {
 }
 
 export interface Contents {
-  /** The kinds to keep, by group and kind. */
-  kinds: Map<string, Kind[]>;
+  /** How many objects of any kind have been added. */
+  count: number;
   /** By kind, then by namespace and name. */
   objects: Map<Kind, Map<string, Versioned>>;
   /** The kinds of which there is a typed list with no items, which says that the cluster has none. */
@@ -54,13 +58,8 @@ const SELF_LINK = /^\/apis?\/((?:[^/]+\/)?v\d\w*)\/(?:namespaces\/[^/]+\/)?([a-z
 const discovery = shape({ groups: at('groups', list(shape({ name: at('name', text) }))) });
 
 export function noContents(kinds: Kind[]): Contents {
-  const byType = new Map<string, Kind[]>();
-  for (const kind of kinds) {
-    const type = `${kind.group}/${kind.kind}`;
-    byType.set(type, [...(byType.get(type) ?? []), kind]);
-  }
   return {
-    kinds: byType,
+    count: 0,
     objects: new Map(kinds.map((kind) => [kind, new Map<string, Versioned>()])),
     emptyLists: new Set(),
     groups: new Set(),
@@ -76,8 +75,16 @@ function groupOf({ apiVersion }: TypeName): string {
   return group === 'extensions' ? 'apps' : group;
 }
 
-function kindsOfType({ kinds }: Contents, type: TypeName): Kind[] {
-  return kinds.get(`${groupOf(type)}/${type.kind}`) ?? [];
+/** The settings name a kind by its resource, which is its plural in lower case. */
+function isOfKind({ kind, resource }: Kind, name: string): boolean {
+  if (kind) return kind === name;
+  const singular = name.toLowerCase();
+  return [singular, `${singular}s`, `${singular}es`, singular.replace(/y$/, 'ies')].includes(resource);
+}
+
+function kindsOfType({ objects }: Contents, type: TypeName): Kind[] {
+  const group = groupOf(type);
+  return [...objects.keys()].filter((kind) => kind.group === group && isOfKind(kind, type.kind));
 }
 
 /** Before 1.14, `kubectl cluster-info dump` wrote lists with no `kind`. Their `selfLink` tells what they hold. */
@@ -93,7 +100,9 @@ function addObject(contents: Contents, value: Record<string, unknown>, type: Typ
   const { name, namespace, version, createdAt = 0, renewedAt = 0, conditions } = anyObject.fromJson(value);
   if (!name) return `is a ${clipped(type.kind, 60)} with no metadata.name, so it is no object from a cluster`;
 
+  contents.count += 1;
   contents.namespaces.add(namespace);
+  if (type.kind === 'CustomResourceDefinition') contents.groups.add(name);
   // Both are named for the group that they serve: `v1.auto.gke.io`, `nodepools.karpenter.sh`.
   if (['APIService', 'CustomResourceDefinition'].includes(type.kind))
     contents.groups.add(name.replace(/^[^.]*\.?/, ''));
@@ -133,7 +142,7 @@ function addValue(contents: Contents, value: unknown, given?: TypeName): string 
   const isList = type.kind.endsWith('List') && 'items' in value;
   // kubectl prints a list's kind after its items.
   if ('items' in value && !type.kind.endsWith('List') && !isRecord(value.metadata)) {
-    return 'has items but is no kind of List, so the dump seems to be cut short';
+    return `has items but is no kind of List, ${CUT_SHORT}`;
   }
   if (!type.kind || !type.apiVersion)
     return `is not a Kubernetes object: it has no ${type.kind ? 'apiVersion' : 'kind'}`;
@@ -153,7 +162,9 @@ function addValue(contents: Contents, value: unknown, given?: TypeName): string 
 
 export function addDocument(contents: Contents, { value, range }: Document): void {
   const problem = addValue(contents, value);
-  if (problem) throw errorIn(range, `the document ${problem}`);
+  if (!problem) return;
+  const error = errorIn(range, `the document ${problem}`);
+  throw problem.endsWith(CUT_SHORT) ? error : new NotAnObject(error.message);
 }
 
 export function listingsOf({ objects }: Contents): Listing[] {

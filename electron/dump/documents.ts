@@ -1,8 +1,7 @@
 /** Finds the JSON and YAML documents in a file, one at a time. */
-import { DEEPEST_NESTING, errorIn, textOf, type Document, type TextRange } from './text-range.ts';
+import { CUT_SHORT, DEEPEST_NESTING, errorIn, textOf, type Document, type TextRange } from './text-range.ts';
 
 const LOG_START = /^==== START (logs for .*) ====\r?$|^Cluster info dumped to .*/gm;
-const CUT_SHORT = 'so the dump seems to be cut short';
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
 /** `kubectl cluster-info dump` prints every container's log between its lists, and a log may hold anything. */

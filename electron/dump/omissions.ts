@@ -1,12 +1,13 @@
 /** Tells what a partial dump has left out from what the cluster lacks. Any other absent kind is absent there. */
 import type { ContextSettings } from '../../shared/settings.ts';
 import { planChecks } from '../checks/engine/plan.ts';
-import { WORKLOAD_KINDS } from '../checks/facts/owners.ts';
 import { loading } from '../objects/gap.ts';
 import type { Kind, Named, Selection } from '../objects/kind.ts';
+import { ENDPOINT_SLICES } from '../objects/kinds/endpoint-slices.ts';
+import { NAMESPACES } from '../objects/kinds/namespaces.ts';
 import { NODES } from '../objects/kinds/nodes.ts';
 import { PODS } from '../objects/kinds/pods.ts';
-import { DAEMON_SETS } from '../objects/kinds/workloads.ts';
+import { DAEMON_SETS, WORKLOAD_KINDS, type Workload } from '../objects/kinds/workloads.ts';
 import { SYSTEM_NAMESPACE } from '../objects/metadata.ts';
 import { ObjectStore, type Listing, type ObjectReader } from '../objects/store.ts';
 import type { Contents } from './contents.ts';
@@ -21,14 +22,16 @@ function namespacesOf(objects: readonly Named[]): Set<string> {
 
 /** `needed` holds the namespaces whose pods the checks need whatever the cluster holds. */
 function omittedPods(objects: ObjectReader, { emptyLists, namespaces }: Contents, needed: string[]): Listing[] {
-  const workloads = WORKLOAD_KINDS.flatMap((kind) => objects.list(kind));
+  const workloads = WORKLOAD_KINDS.flatMap((kind): readonly Workload[] => objects.list(kind));
   const withPods = namespacesOf(objects.list(PODS));
   const withWorkloads = namespacesOf(workloads);
   const reportingPods = namespacesOf(workloads.filter(({ existing, ready }) => existing > 0 || ready > 0));
   // kubectl shows one namespace unless told otherwise. With DaemonSets elsewhere, an empty kube-system is OpenShift's.
   const hasSystem = namespaces.has(SYSTEM_NAMESPACE) || emptyLists.has(PODS) || objects.list(DAEMON_SETS).length > 0;
 
-  const empty = needed.filter((name) => !withWorkloads.has(name) && !(name === SYSTEM_NAMESPACE && hasSystem));
+  // With the Namespaces in it, the dump is of the whole cluster.
+  const isWhole = objects.list(NAMESPACES).length > 0;
+  const empty = needed.filter((name) => !withWorkloads.has(name) && !(name === SYSTEM_NAMESPACE ? hasSystem : isWhole));
   return [...new Set([...empty, ...reportingPods])]
     .filter((namespace) => !withPods.has(namespace))
     .map((namespace) => omitted({ kind: PODS, namespace }, `pods of the namespace ${namespace}`));
@@ -36,7 +39,7 @@ function omittedPods(objects: ObjectReader, { emptyLists, namespaces }: Contents
 
 export function omissions(contents: Contents, objects: ObjectReader, settings: ContextSettings): Listing[] {
   // No working cluster is without these, unless an empty list says so.
-  const missing = [NODES, PODS].filter(
+  const missing = [NODES, PODS, ENDPOINT_SLICES].filter(
     (kind: Kind) => objects.list(kind).length === 0 && !contents.emptyLists.has(kind),
   );
   const wholeKinds = missing.map((kind) => omitted({ kind }, `${kind.kind} and no ${kind.kind}List`));

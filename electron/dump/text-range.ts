@@ -1,5 +1,6 @@
 import { InputError } from '../../shared/input-error.ts';
 
+export const CUT_SHORT = 'so the dump seems to be cut short';
 export const DEEPEST_NESTING = 100;
 
 /** A part of a file, which can still say where in the file it stands. */

@@ -4,7 +4,7 @@ import type { KubectlTarget } from '../../shared/shell.ts';
 import { gapOf, planChecks, readsToMake, type Plan } from '../checks/engine/plan.ts';
 import { ClusterClient } from '../kube/sync/cluster-client.ts';
 import { isUnread, type Gap } from '../objects/gap.ts';
-import type { Observation } from '../objects/observation.ts';
+import type { Observation, StateMemory } from '../objects/observation.ts';
 import { ObjectStore } from '../objects/store.ts';
 import type { Clock } from '../system/clock.ts';
 import { ObjectSource } from './object-source.ts';
@@ -87,23 +87,23 @@ export class ClusterObserver {
   }
 
   /** Reads what the checks need by now, and gives what has been read. */
-  sync(firstSeen: Observation['firstSeen']): Observed {
+  sync(memory: StateMemory): Observed {
     for (;;) {
-      const observation = { ...this.#snapshot(), firstSeen };
+      const observation = { ...this.#snapshot(), memory };
       const plan = planChecks(observation);
       const gaps = plan.needed.map((read) => gapOf(plan.cluster, read));
       // What is needed depends on what has been read, so a failed read must not end the reading of anything else.
-      const keepOthers = !this.#reassigned && gaps.some(isUnread);
+      const keep = this.#reassigned ? 'none' : gaps.some(isUnread) ? 'all' : 'recent';
       this.#reassigned = false;
       const reads = readsToMake(plan);
       const added = [
         this.#own?.read(
           reads.filter(({ paired }) => !paired),
-          keepOthers,
+          keep,
         ),
         this.#paired?.read(
           reads.filter(({ paired }) => paired),
-          keepOthers,
+          keep,
         ),
       ];
       if (added.includes(true)) continue;
@@ -139,8 +139,13 @@ export class ClusterObserver {
       paired: this.#pairedSnapshot(),
     };
     if (this.#own) {
-      const { api, apiObservation } = this.#own.client;
-      return { ...given, now: api.now(), api: apiObservation, objects: this.#own.snapshot() };
+      const { api, apiObservation, discovery } = this.#own.client;
+      return {
+        ...given,
+        now: api.now(),
+        api: { ...apiObservation, serverVersion: discovery.serverVersion },
+        objects: this.#own.snapshot(),
+      };
     }
     const unknown = { result: 'unknown', why: connection.message } as const;
     const objects = unreadable({ cause: 'omitted', message: connection.message });

@@ -9,6 +9,7 @@ import type { Observation } from '../objects/observation.ts';
 import type { Clock, Timer } from '../system/clock.ts';
 import { clientOf, ClusterObserver, type Assignment, type Observed } from './cluster-observer.ts';
 import { stillApplying, type LastKnown } from './last-known.ts';
+import { JudgementMemory } from './state-memory.ts';
 
 /** A storm of events may use a tenth of the thread, and still shows within this bound. */
 const COALESCING_MS = { least: 20, most: 250, timesCost: 10 };
@@ -43,8 +44,7 @@ export class ContextMonitor {
   readonly #observer: ClusterObserver;
   readonly #options: MonitorOptions;
   #info: ContextInfo;
-  #firstSeen = new Map<string, number>();
-  #asked = new Map<string, number>();
+  readonly #memory = new JudgementMemory();
   #lastPollResult: string[] | undefined;
   #pending: Timer | undefined;
   #nextJudgement: Timer | undefined;
@@ -56,7 +56,7 @@ export class ContextMonitor {
     this.#options = options;
     this.lastKnown = stored ?? { server: info.server, findings: [] };
     this.#observer = new ClusterObserver(assignment, options.clock, () => this.#schedule());
-    const observed = this.#sync();
+    const observed = this.#observer.sync(this.#memory);
     this.observation = observed.observation;
     this.state = this.#judge(observed);
   }
@@ -94,7 +94,7 @@ export class ContextMonitor {
     this.#pending?.cancel();
     this.#pending = undefined;
     const started = clock.now();
-    const observed = this.#sync();
+    const observed = this.#observer.sync(this.#memory);
     if (this.#awaitsNewRead(observed)) return;
 
     this.observation = observed.observation;
@@ -122,15 +122,6 @@ export class ContextMonitor {
     if (ms !== undefined) this.#nextJudgement = this.#options.clock.after(ms, () => this.#schedule());
   }
 
-  #sync(): Observed {
-    this.#asked = new Map();
-    return this.#observer.sync((key) => {
-      const since = this.#firstSeen.get(key) ?? this.observation.now;
-      this.#asked.set(key, since);
-      return since;
-    });
-  }
-
   #awaitsNewRead({ loading, observation }: Observed): boolean {
     const now = this.#options.clock.now();
     const shown = this.state.connection.state === 'connected' && observation.connection.state === 'connected';
@@ -148,7 +139,7 @@ export class ContextMonitor {
     const clusterId = client?.clusterUid === undefined ? undefined : `${server}#${client.clusterUid}`;
     const known = stillApplying(this.lastKnown, { server, clusterId, settings });
     const { verdict, nodes, unread, findings, nextChangeAt } = judge(observation, plan, known.findings);
-    this.#firstSeen = this.#asked;
+    this.#memory.endJudgement(connection.state === 'connected');
     this.#judgeAgainIn(nextChangeAt && Math.min(HOUR, Math.max(nextChangeAt - now, SECOND)));
 
     const { status, summary } = verdict;

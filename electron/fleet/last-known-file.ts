@@ -20,6 +20,7 @@ const finding = z.object({
   message: z.string(),
   since: z.optional(z.string()),
   command: z.string(),
+  down: z.optional(z.literal(true)),
   evidence: z.array(z.object({ ...objectRef, paired: z.optional(z.literal(true)) })),
 });
 

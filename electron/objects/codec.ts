@@ -51,7 +51,7 @@ function bounded(value: string): string {
   return value.length > LONGEST_TEXT ? Buffer.from(clipped(value, LONGEST_TEXT)).toString() : value;
 }
 
-function mapped<From, To>(codec: Codec<From>, convert: (value: From) => To): Codec<To> {
+export function mapped<From, To>(codec: Codec<From>, convert: (value: From) => To): Codec<To> {
   return {
     empty: convert(codec.empty),
     fromJson: (value) => convert(codec.fromJson(value)),

@@ -23,9 +23,18 @@ export type Readiness =
 export interface ApiObservation {
   lookup: NameLookup;
   readiness: Readiness;
+  serverVersion?: string;
   serverCertificate?: Validity;
   /** Only one that stands in the kubeconfig: a plugin renews its own. */
   clientCertificate?: Validity;
+}
+
+/** For states whose own timestamps are missing, or are reset while they last. */
+export interface StateMemory {
+  /** The earliest `since` that has been given for `key`, for as long as every judgement has asked about it. */
+  earliest(key: string, since: number | undefined): number | undefined;
+  /** False at the first judgement after connecting, when anything that is found may have been so for long. */
+  wasMonitoring: boolean;
 }
 
 /** All that the checks are given. */
@@ -42,9 +51,6 @@ export interface Observation {
   kubectl: KubectlTarget;
   /** With the `machines` setting, the cluster that holds the Machines. It may hold other namespaces' too. */
   paired?: { objects: ObjectReader; kubectl: KubectlTarget };
-  /**
-   * For states that carry no timestamp: since when `key` has been asked for at every judgement.
-   * Only a running monitor has it.
-   */
-  firstSeen?: (key: string) => number;
+  /** Only a running monitor has it. */
+  memory?: StateMemory;
 }

@@ -1,5 +1,5 @@
 import type { Gap } from './gap.ts';
-import { qualifiedResource, type Kind, type Named, type Selection } from './kind.ts';
+import { kindKey, selectionKey, widenings, type Filter, type Kind, type Named, type Selection } from './kind.ts';
 
 /** The result of reading one selection. With a gap, its objects are not to be trusted. */
 export interface Listing extends Selection {
@@ -9,9 +9,9 @@ export interface Listing extends Selection {
 
 export interface ObjectReader {
   /** In no particular order. Where there is a gap, only what could be read. */
-  list<T extends Named>(kind: Kind<T>, namespace?: string): readonly T[];
-  gap(kind: Kind, namespace?: string): Gap | undefined;
-  /** Whether the cluster serves this API group. */
+  list<T extends Named>(kind: Kind<T>, namespace?: string, filter?: Filter): readonly T[];
+  gap(kind: Kind, namespace?: string, filter?: Filter): Gap | undefined;
+  /** Whether the cluster serves this API group, or this `resource.group` of a kind that is needed. */
   serves(group: string): boolean;
 }
 
@@ -36,8 +36,7 @@ function inNamespace(objects: readonly Named[], namespace: string): readonly Nam
 
 /** One cluster's objects at one moment, of any group and resource: from a live cluster, a dump or the demo. */
 export class ObjectStore implements ObjectReader {
-  /** By resource, then by namespace. */
-  readonly #listings = new Map<string, Map<string | undefined, Listing>>();
+  readonly #listings = new Map<string, Listing>();
   readonly #groups: ReadonlySet<string>;
   readonly #whyUnlisted: (selection: Selection) => Gap | undefined;
 
@@ -49,40 +48,39 @@ export class ObjectStore implements ObjectReader {
   ) {
     this.#groups = new Set(groups);
     this.#whyUnlisted = whyUnlisted;
-    for (const listing of listings) {
-      const known = this.#listingsOf(listing.kind) ?? new Map<string | undefined, Listing>();
-      this.#listings.set(qualifiedResource(listing.kind), known.set(listing.namespace, listing));
-    }
+    for (const listing of listings) this.#listings.set(selectionKey(listing), listing);
   }
 
-  list<T extends Named>(kind: Kind<T>, namespace?: string): readonly T[] {
-    const listing = this.#covering(kind, namespace);
+  list<T extends Named>(kind: Kind<T>, namespace?: string, filter?: Filter): readonly T[] {
+    const listing = this.#covering({ kind, namespace, filter });
     if (listing && !listing.gap) {
       const whole = namespace === undefined || listing.namespace === namespace;
-      return (whole ? listing.objects : inNamespace(listing.objects, namespace)) as readonly T[];
+      const objects = whole ? listing.objects : inNamespace(listing.objects, namespace);
+      return (filter && !listing.filter ? objects.filter((object) => filter.matches(object)) : objects) as readonly T[];
     }
     if (namespace !== undefined) return NONE;
     // A user who may not list across the cluster can still read some of its namespaces.
-    const readable = [...(this.#listingsOf(kind)?.values() ?? [])].filter(({ gap }) => !gap);
-    return readable.flatMap(({ objects }) => objects) as T[];
+    const namespaces = [...this.#listings.values()].flatMap((each) =>
+      kindKey(each.kind) === kindKey(kind) ? (each.namespace ?? []) : [],
+    );
+    return [...new Set(namespaces)].flatMap((name) => this.list(kind, name, filter));
   }
 
-  gap(kind: Kind, namespace?: string): Gap | undefined {
-    const listing = this.#covering(kind, namespace);
-    return listing ? listing.gap : this.#whyUnlisted({ kind, namespace });
+  gap(kind: Kind, namespace?: string, filter?: Filter): Gap | undefined {
+    const listing = this.#covering({ kind, namespace, filter });
+    return listing ? listing.gap : this.#whyUnlisted({ kind, namespace, filter });
   }
 
   serves(group: string): boolean {
     return this.#groups.has(group);
   }
 
-  #listingsOf(kind: Kind): Map<string | undefined, Listing> | undefined {
-    return this.#listings.get(qualifiedResource(kind));
-  }
-
-  #covering(kind: Kind, namespace: string | undefined): Listing | undefined {
-    const listings = this.#listingsOf(kind);
-    return listings?.get(namespace) ?? listings?.get(undefined);
+  #covering(selection: Selection): Listing | undefined {
+    for (const wider of widenings(selection)) {
+      const listing = this.#listings.get(selectionKey(wider));
+      if (listing) return listing;
+    }
+    return undefined;
   }
 }
 

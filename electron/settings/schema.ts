@@ -41,6 +41,16 @@ const toggle = (fallback: boolean): z.ZodMiniType<boolean> =>
 
 const text = z.string({ error: 'must be text' }).check(z.trim(), z.minLength(1, { error: 'must not be empty' }));
 const namespace = text.check(z.regex(/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/, { error: 'is not a valid namespace name' }));
+const namespacePattern = text.check(
+  z.regex(/^[a-z\d*]([a-z\d*-]{0,61}[a-z\d*])?$/, {
+    error: 'is not a valid namespace name, or a pattern such as "shop-*"',
+  }),
+);
+const customResource = text.check(
+  z.regex(/^[a-z][a-z\d-]*(\.[a-z\d][a-z\d-]*)+$/, {
+    error: 'must be a plural resource name and its API group, such as clusters.postgresql.cnpg.io',
+  }),
+);
 const listOf = <T>(item: z.ZodMiniType<T>): z.ZodMiniType<T[]> =>
   z.array(item, { error: 'must be a list, such as [a, b]' });
 const NOT_A_SECTION = 'must be a mapping of "name: value" lines';
@@ -83,6 +93,9 @@ const expectations = section({
   groups: optional(byName(count)),
   apps: optional(listOf(text)),
   pods: optional(listOf(section({ namespace, selector }))),
+  resources: optional(
+    listOf(section({ kind: customResource, namespace: optional(namespace), condition: optional(text) })),
+  ),
 });
 
 const context = section({
@@ -98,7 +111,7 @@ const context = section({
   production: toggle(false),
   quiet: toggle(false),
   ignore: orElse(listOf(z.enum(CHECK_IDS, { error: `must be one of ${CHECK_IDS.join(', ')}` })), []),
-  namespaces: orElse(listOf(namespace), []),
+  namespaces: orElse(listOf(namespacePattern), []),
   expect: orElse(expectations, {}),
   machines: optional(section({ context: optional(text), namespace })),
 });

@@ -6,6 +6,7 @@ import { graceTimer, type GraceTimer } from './grace-timer.ts';
 /** One read by a check or a fact. */
 export interface Read extends Selection {
   paired?: true;
+  ifRead?: true;
 }
 
 /** What a check or a fact has read, itself and through the facts that it used. */
@@ -30,13 +31,13 @@ const newLog = (): ReadLog => ({ reads: [], facts: new Set() });
 
 function logging(objects: ObjectReader, workings: Workings, paired?: true): ObjectReader {
   return {
-    list(kind, namespace) {
-      workings.log.reads.push({ kind, namespace, paired });
-      return objects.list(kind, namespace);
+    list(kind, namespace, filter) {
+      workings.log.reads.push({ kind, namespace, filter, paired });
+      return objects.list(kind, namespace, filter);
     },
-    gap(kind, namespace) {
-      workings.log.reads.push({ kind, namespace, paired });
-      return objects.gap(kind, namespace);
+    gap(kind, namespace, filter) {
+      workings.log.reads.push({ kind, namespace, filter, paired });
+      return objects.gap(kind, namespace, filter);
     },
     serves: (group) => objects.serves(group),
   };
@@ -93,10 +94,10 @@ export function sharedFact<T>(workOut: (cluster: CheckContext) => T): (cluster: 
 }
 
 /** A `sharedFact` for each value of `key`, such as a namespace. */
-export function sharedFactFor<T>(
-  workOut: (cluster: CheckContext, key: string) => T,
-): (cluster: CheckContext, key: string) => T {
-  const factsOf = sharedFact(() => new Map<string, (cluster: CheckContext) => T>());
+export function sharedFactFor<T, Key = string>(
+  workOut: (cluster: CheckContext, key: Key) => T,
+): (cluster: CheckContext, key: Key) => T {
+  const factsOf = sharedFact(() => new Map<Key, (cluster: CheckContext) => T>());
   return (cluster, key) => {
     const facts = factsOf(cluster);
     const fact = facts.get(key) ?? sharedFact(() => workOut(cluster, key));

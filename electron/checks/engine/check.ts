@@ -1,6 +1,7 @@
 import type { CheckId, Level, ObjectRef } from '../../../shared/health.ts';
 import type { ContextSettings } from '../../../shared/settings.ts';
-import type { Kind } from '../../objects/kind.ts';
+import { isUnread } from '../../objects/gap.ts';
+import type { Kind, Selection } from '../../objects/kind.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import type { CheckContext } from './check-context.ts';
 
@@ -20,6 +21,12 @@ export interface Symptom {
   command: string[];
   /** The objects whose events and logs can explain it. By default, the subject. */
   evidence?: ObjectRef[];
+  /** Its subject has no ready pod. That is news even at the same level, and counts in the cluster's summary. */
+  down?: true;
+  /** Whether another symptom is only an effect of this one, and so gets no finding of its own. */
+  explains?: (other: Symptom) => boolean;
+  /** Objects whose own symptoms are told as part of this one's finding. */
+  includes?: ObjectRef[];
   /** The subject is in the cluster that the `machines` setting names. */
   paired?: true;
 }
@@ -38,6 +45,10 @@ export interface Need {
   kind: Kind;
   /** Without it, the whole cluster. It may look at the settings, and at the other objects that the check needs. */
   namespaces?: (cluster: CheckContext) => readonly string[];
+  /** In place of `namespaces`, where only some of the objects are needed. */
+  parts?: (cluster: CheckContext) => readonly Omit<Selection, 'kind'>[];
+  /** It is never asked for on this check's behalf, but used where it has been read anyway, as in a dump. */
+  ifRead?: true;
   /** Without it, always. */
   when?: (cluster: CheckContext) => boolean;
   /** In the cluster that the `machines` setting names. */
@@ -89,3 +100,8 @@ export function describe(resource: string, { namespace, name }: Omit<ObjectRef, 
 export const LIST_NODES = ['get', 'nodes', '-o', 'wide'];
 
 export const inSystemNamespace = (): string[] => [SYSTEM_NAMESPACE];
+
+/** For `reads`: needs that a user may lack permission for, but whose failure must not pass for their absence. */
+export function whileFailing(needs: readonly Need[]): Need[] {
+  return needs.map((need) => ({ ...need, when: ({ objects }) => isUnread(objects.gap(need.kind)) }));
+}

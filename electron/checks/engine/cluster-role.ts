@@ -1,20 +1,20 @@
-import { DEFAULT_CONTEXT_SETTINGS } from '../../../shared/settings.ts';
+import { DEFAULT_CONTEXT_SETTINGS, type ContextSettings } from '../../../shared/settings.ts';
 import type { Kind } from '../../objects/kind.ts';
 import { CHECKS } from '../check-list.ts';
 import { kindsOf } from './plan.ts';
 
-function ruleFor({ group, resource, names, polled }: Kind): string {
-  const verbs = names ? 'get' : polled ? 'list' : 'list, watch';
+function ruleFor({ group, resource, names, polled, listEveryMs }: Kind): string {
+  const verbs = names ? 'get' : (polled ?? listEveryMs) ? 'list' : 'list, watch';
   const only = names ? `, resourceNames: [${names.join(', ')}]` : '';
   return `{ apiGroups: ['${group}'], resources: [${resource}]${only}, verbs: [${verbs}] }`;
 }
 
-/** The least that lets every check run, as YAML. */
-export function clusterRole(): string {
+/** The least that lets every check run for these contexts, as YAML. */
+export function clusterRole(contexts: readonly ContextSettings[] = []): string {
+  const kinds = [DEFAULT_CONTEXT_SETTINGS, ...contexts].flatMap((settings) => kindsOf(CHECKS, settings));
   const rules = [
-    ...kindsOf(CHECKS, DEFAULT_CONTEXT_SETTINGS).map(ruleFor).sort(),
-    "{ apiGroups: [''], resources: [events], verbs: [list] }",
-    '{ nonResourceURLs: [/readyz, /version, /apis], verbs: [get] }',
+    ...new Set(kinds.map(ruleFor).sort()),
+    '{ nonResourceURLs: [/readyz, /version, /apis, /apis/*], verbs: [get] }',
   ];
   const head = [
     'apiVersion: rbac.authorization.k8s.io/v1',

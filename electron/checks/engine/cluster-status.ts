@@ -5,7 +5,7 @@ import { isUnread } from '../../objects/gap.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
 import { nodeFacts } from '../facts/nodes.ts';
-import { isScaledToZero } from '../facts/scaled-to-zero.ts';
+import { isScaledToZero } from '../facts/zero-nodes.ts';
 import { shareIs } from '../phrases.ts';
 import type { CheckContext } from './check-context.ts';
 import type { TrackedFinding } from './findings.ts';
@@ -39,7 +39,9 @@ function whyUnknown({ cluster, needed }: Plan, checks: CheckResult[]): string | 
     const ready = checks.find(({ id }) => id === 'api.ready');
     if (ready?.status === 'unknown') return ready.summary;
   } else {
-    const gaps = needed.filter(({ kind }) => kind.essential).map((read) => gapOf(cluster, read));
+    const gaps = needed
+      .filter(({ kind, namespace, filter }) => kind.essential && (!filter || namespace !== undefined))
+      .map((read) => gapOf(cluster, read));
     const failing = gaps.find(isUnread);
     if (failing) return failing.message;
     const nodes = cluster.objects.gap(NODES);
@@ -63,8 +65,9 @@ function healthyLine(cluster: CheckContext, checks: CheckResult[]): string {
 
 export function clusterStatus(plan: Plan, checks: CheckResult[], findings: TrackedFinding[]): ClusterStatus {
   const problem = worstProblem(checks, findings);
-  if (problem && isProblem(problem.status)) return problem;
-  const why = whyUnknown(plan, checks);
+  const why = problem && isProblem(problem.status) ? undefined : whyUnknown(plan, checks);
   if (why !== undefined) return { status: 'unknown', summary: why };
-  return problem ?? { status: 'healthy', summary: healthyLine(plan.cluster, checks) };
+  const { status, summary } = problem ?? { status: 'healthy', summary: healthyLine(plan.cluster, checks) };
+  const down = findings.filter(({ finding }) => finding.down && finding.level === 'notice').length;
+  return { status, summary: down > 0 ? `${summary}; ${counted(down, 'app')} down` : summary };
 }

@@ -54,36 +54,72 @@ function evidenceOf(symptoms: Symptom[]): ObjectRef[] {
   return refs.length < 2 ? refs : [...new Map(refs.map((ref) => [findingId(ref), ref])).values()];
 }
 
+interface Group {
+  /** The symptoms of the finding's own subject. */
+  own: [Report, ...Report[]];
+  included: Report[];
+  /** The checks whose symptoms it explains. */
+  explained: Set<Check>;
+}
+
+function groupByCause(reports: Report[]): Map<string, Group> {
+  const idOf = ({ symptom }: Report): string => findingId(symptom.subject, symptom.topic);
+  const causes = reports
+    .filter(({ symptom }) => symptom.explains ?? symptom.includes)
+    .sort((a, b) => compareText(idOf(a), idOf(b)));
+  const includers = new Map(
+    causes.flatMap((cause) => cause.symptom.includes?.map((ref) => [findingId(ref), cause] as const) ?? []),
+  );
+  const groups = new Map<string, Group>();
+  // Causes go first, so that their groups are there for their effects.
+  for (const report of new Set([...causes, ...reports])) {
+    const id = idOf(report);
+    const isCause = causes.includes(report);
+    const includer = isCause ? undefined : includers.get(id);
+    const cause = includer ?? (isCause ? undefined : causes.find(({ symptom }) => symptom.explains?.(report.symptom)));
+    const group = groups.get(cause ? idOf(cause) : id);
+    if (!group) groups.set(id, { own: [report], included: [], explained: new Set() });
+    else if (includer) group.included.push(report);
+    else if (cause) group.explained.add(report.check);
+    else group.own.push(report);
+  }
+  return groups;
+}
+
 /** Each cause is listed under the check that saw it at its worst. */
 export function findingsOf(runs: readonly CheckRun[], { kubectl, paired, now }: CheckContext): TrackedFinding[] {
-  const groups = new Map<string, [Report, ...Report[]]>();
-  for (const { check, symptoms = [] } of runs) {
-    for (const symptom of symptoms) {
-      const id = findingId(symptom.subject, symptom.topic);
-      const group = groups.get(id);
-      if (group) group.push({ check, symptom });
-      else groups.set(id, [{ check, symptom }]);
-    }
-  }
+  const groups = groupByCause(
+    runs.flatMap(({ check, symptoms = [] }) => symptoms.map((symptom) => ({ check, symptom }))),
+  );
   const gapKeys = new Map(runs.map(({ check, gaps }) => [check, gaps.map(({ key }) => key)]));
   const [ownKubectl, pairedKubectl] = [kubectlCommand(kubectl), kubectlCommand(paired?.kubectl ?? kubectl)];
 
-  return [...groups].map(([id, reports]): TrackedFinding => {
-    const [{ check, symptom }] = reports.sort(mostTellingFirst);
+  return [...groups].map(([id, { own, included, explained }]): TrackedFinding => {
+    const [{ check, symptom }] = own.sort(mostTellingFirst);
+    const reports = [
+      ...own,
+      ...included.sort((a, b) => mostTellingFirst(a, b) || byName(a.symptom.subject, b.symptom.subject)),
+    ];
     const symptoms = reports.map((report) => report.symptom);
+    const worse = included.find((report) => severity(report.symptom.level) > severity(symptom.level));
+    const messages = [
+      ...own.map((report) => report.symptom.message),
+      ...included.map(({ symptom: { subject, message } }) => `${subject.kind} ${subject.name}: ${message}`),
+    ];
     const since = symptoms.find((each) => each.since !== undefined)?.since;
     const finding = {
       id,
-      level: symptom.level,
+      level: (worse?.symptom ?? symptom).level,
       ...refTo(symptom.subject),
       reason: symptom.reason,
       // Two checks that judged the same pods would say the same thing twice.
-      message: [...new Set(symptoms.map(({ message }) => message))].join('. '),
+      message: [...new Set(messages)].join('. '),
       ...(since === undefined ? undefined : { since: timestamp(since) }),
       command: `${symptom.paired ? pairedKubectl : ownKubectl} ${shellLine(symptom.command)}`,
       evidence: evidenceOf(symptoms),
+      ...(symptoms.some(({ down }) => down) && { down: true as const }),
     };
-    const checks = [...new Set(reports.map((report) => report.check.id))];
+    const checks = [...new Set([...reports.map((report) => report.check), ...explained])].map((each) => each.id);
     return { finding, checks, headline: symptom.headline, seenAt: now, seenDespite: gapKeys.get(check) ?? [] };
   });
 }

@@ -2,11 +2,11 @@
 import type { ContextSettings } from '../../../shared/settings.ts';
 import { messageOf } from '../../../shared/wording.ts';
 import type { Gap } from '../../objects/gap.ts';
-import { selectionName, type Kind } from '../../objects/kind.ts';
+import { kindKey, selectionKey, widenings, type Kind } from '../../objects/kind.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import type { Observation } from '../../objects/observation.ts';
 import { CHECKS } from '../check-list.ts';
-import { checkContext, withReads, type CheckContext, type Read } from './check-context.ts';
+import { checkContext, sharedFactFor, withReads, type CheckContext, type Read } from './check-context.ts';
 import type { Check, Need, Needs } from './check.ts';
 
 export interface PlannedCheck {
@@ -33,7 +33,7 @@ export interface Plan {
 const ALWAYS_READ: Read[] = [{ kind: NODES }];
 
 export function readName(read: Read): string {
-  return selectionName(read) + (read.paired ? ' of the cluster that holds the Machines' : '');
+  return selectionKey(read) + (read.paired ? ' of the cluster that holds the Machines' : '');
 }
 
 function needsFor(needs: Needs = [], settings: ContextSettings): readonly Need[] {
@@ -45,7 +45,7 @@ export function kindsOf(checks: readonly Check[], settings: ContextSettings): Ki
   const needs = checks.flatMap(({ requires, reads, consults }) =>
     [requires, reads, consults].flatMap((some) => needsFor(some, settings)),
   );
-  return [...new Set([...ALWAYS_READ, ...needs].map(({ kind }) => kind))];
+  return [...new Map([...ALWAYS_READ, ...needs].map(({ kind }) => [kindKey(kind), kind])).values()];
 }
 
 function whySkipped({ id, reachability, skip }: Check, settings: ContextSettings): string | undefined {
@@ -54,12 +54,18 @@ function whySkipped({ id, reachability, skip }: Check, settings: ContextSettings
   return skip?.(settings);
 }
 
+function readsOf(need: Need, cluster: CheckContext): Read[] {
+  const { kind, namespaces, parts, when, paired, ifRead } = need;
+  if ((paired && !cluster.paired) || when?.(cluster) === false) return [];
+  const scopes = parts?.(cluster) ?? namespaces?.(cluster).map((namespace) => ({ namespace })) ?? [{}];
+  return scopes.map((scope) => ({ ...scope, kind, paired, ifRead }));
+}
+
+/** Most needs are shared by several checks. */
+const sharedReadsOf = sharedFactFor((cluster, need: Need) => readsOf(need, cluster));
+
 function resolved(needs: Needs | undefined, cluster: CheckContext): Read[] {
-  return needsFor(needs, cluster.settings)
-    .filter(({ when, paired }) => (!paired || cluster.paired) && (when?.(cluster) ?? true))
-    .flatMap(({ kind, namespaces, paired }) =>
-      (namespaces?.(cluster) ?? [undefined]).map((namespace) => ({ kind, namespace, paired })),
-    );
+  return [...new Set(needsFor(needs, cluster.settings))].flatMap((need) => sharedReadsOf(cluster, need));
 }
 
 function planCheck(check: Check, cluster: CheckContext): PlannedCheck {
@@ -86,19 +92,23 @@ export function declaredBy({ requires, reads, consults }: PlannedCheck): Read[] 
 export function planChecks(observation: Omit<Observation, 'connection'>, checks: readonly Check[] = CHECKS): Plan {
   const cluster = checkContext(observation);
   const planned = checks.map((check) => planCheck(check, cluster));
-  const all = [...(observation.settings.monitor === 'full' ? ALWAYS_READ : []), ...planned.flatMap(declaredBy)];
+  const all = [...(observation.settings.monitor === 'full' ? ALWAYS_READ : []), ...planned.flatMap(declaredBy)].filter(
+    ({ ifRead }) => !ifRead,
+  );
   return { cluster, checks: planned, needed: [...new Map(all.map((read) => [readName(read), read])).values()] };
 }
 
 export function gapOf({ objects, paired }: CheckContext, read: Read): Gap | undefined {
-  return (read.paired ? paired?.objects : objects)?.gap(read.kind, read.namespace);
+  return (read.paired ? paired?.objects : objects)?.gap(read.kind, read.namespace, read.filter);
 }
 
-/** A namespace is read by itself only if the whole cluster's objects are not needed, or are forbidden. */
+/** Objects are read by themselves only if no wider read holds them, or that read is forbidden. */
 export function readsToMake({ cluster, needed }: Plan): Read[] {
-  const wholes = needed.filter((read) => read.namespace === undefined && gapOf(cluster, read)?.cause !== 'forbidden');
-  const covered = new Set(wholes.map(readName));
+  const permitted = new Set(needed.filter((read) => gapOf(cluster, read)?.cause !== 'forbidden').map(readName));
   return needed.filter(
-    (read) => read.namespace === undefined || !covered.has(readName({ ...read, namespace: undefined })),
+    (read) =>
+      !widenings(read)
+        .slice(1)
+        .some((wider) => permitted.has(readName(wider))),
   );
 }

@@ -4,6 +4,7 @@ import { at, integer, isRecord, list, shape, text, type Decoded } from '../../ob
 
 const group = shape({
   name: at('name', text),
+  health: at('health.status', text),
   registered: at('health.nodeCounts.registered.total', integer),
   neverJoined: at('health.nodeCounts.longUnregistered', integer),
   target: at('health.cloudProviderTarget', integer),
@@ -16,6 +17,8 @@ export type AutoscalerGroup = Decoded<typeof group>;
 
 const report = shape({
   writtenAt: at('time', text),
+  state: at('autoscalerStatus', text),
+  health: at('clusterWide.health.status', text),
   neverJoined: at('clusterWide.health.nodeCounts.longUnregistered', integer),
   groups: at('nodeGroups', list(group)),
 });
@@ -35,11 +38,16 @@ function countIn(section: string, name: string): number {
   return Number(new RegExp(`\\b${name}=(\\d{1,9})`).exec(section)?.[1] ?? 0);
 }
 
+function healthIn(section: string): string {
+  return /Health:\s*(\w+)/.exec(section)?.[1] ?? '';
+}
+
 function textGroup(section: string): AutoscalerGroup {
   const [, afterScaleUp = ''] = section.split('ScaleUp:');
   return {
     ...group.empty,
     name: text.fromJson(section.split('\n', 1)[0]?.trim()),
+    health: healthIn(section),
     registered: countIn(section, 'registered'),
     neverJoined: countIn(section, 'longUnregistered'),
     target: countIn(section, 'cloudProviderTarget'),
@@ -53,7 +61,13 @@ export function parseAutoscalerStatus(status: string): AutoscalerReport | undefi
   const writtenAt = TEXT_HEADING.exec(status)?.[1];
   if (writtenAt !== undefined) {
     const [clusterWide = '', ...groups] = status.split(/^[ \t]*Name:/m);
-    return { writtenAt, neverJoined: countIn(clusterWide, 'longUnregistered'), groups: groups.map(textGroup) };
+    return {
+      writtenAt,
+      state: /^\s*Initializing\s*$/m.test(clusterWide) ? 'Initializing' : 'Running',
+      health: healthIn(clusterWide),
+      neverJoined: countIn(clusterWide, 'longUnregistered'),
+      groups: groups.map(textGroup),
+    };
   }
   try {
     const document: unknown = load(status, { maxAliases: 0 });

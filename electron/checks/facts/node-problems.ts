@@ -1,6 +1,6 @@
 import type { Node } from '../../objects/kinds/nodes.ts';
 import { explained } from '../conditions.ts';
-import { CORDON_TAINT, isBlockingTaint, NOT_READY_TAINT, UNINITIALIZED_TAINT, type NodeState } from './nodes.ts';
+import { NOT_READY_TAINT, UNINITIALIZED_TAINT, type NodeState } from './nodes.ts';
 
 /** Any other condition means nothing: add-ons post their own, with either polarity. */
 const BAD_CONDITIONS = new Map<string, { status: string; reason: string; what: string; taint?: string }>([
@@ -13,6 +13,7 @@ const BAD_CONDITIONS = new Map<string, { status: string; reason: string; what: s
   ['StorageReady', { status: 'False', reason: 'NodeFault', what: 'Storage is failing' }],
   ['NetworkingReady', { status: 'False', reason: 'NodeFault', what: 'Networking is failing' }],
   ['ContainerRuntimeReady', { status: 'False', reason: 'NodeFault', what: 'The container runtime is failing' }],
+  ['ContainerRuntimeUnhealthy', { status: 'True', reason: 'NodeFault', what: 'The container runtime is failing' }],
 ]);
 
 export interface NodeProblem {
@@ -31,11 +32,11 @@ function taintProblem({ key, addedAt }: Node['taints'][number], { young, node }:
   return { reason: startingUp ? 'NodeInitializing' : 'NodeTainted', what, message: what, since, startingUp };
 }
 
-/** What is wrong with a ready node, but for a cordon. A condition and its taint are one ailment. */
+/** What is wrong with a ready node, but for a cordon. A condition and its taint are one problem. */
 export function nodeProblems(state: NodeState): NodeProblem[] {
-  const { conditions, taints, cordoned } = state.node;
+  const { conditions } = state.node;
   const problems: NodeProblem[] = [];
-  const told = cordoned ? [CORDON_TAINT] : [];
+  const told: string[] = [];
   for (const { type, status, message, reason, changedAt } of conditions) {
     const bad = BAD_CONDITIONS.get(type);
     if (bad?.status !== status) continue;
@@ -48,8 +49,8 @@ export function nodeProblems(state: NodeState): NodeProblem[] {
       startingUp: false,
     });
   }
-  for (const taint of taints) {
-    if (!isBlockingTaint(taint) || told.includes(taint.key)) continue;
+  for (const taint of state.blockingTaints) {
+    if (told.includes(taint.key)) continue;
     told.push(taint.key);
     problems.push(taintProblem(taint, state));
   }

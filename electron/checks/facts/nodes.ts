@@ -1,4 +1,4 @@
-import { MINUTE } from '../../../shared/time.ts';
+import { MINUTE, SECOND } from '../../../shared/time.ts';
 import {
   GROUP_LABELS,
   MICROK8S_CONTROL_PLANE_LABEL,
@@ -17,28 +17,39 @@ export const NODE_GRACE = 15 * MINUTE;
 /** How long a node's pods may take to recover once it is ready again. */
 const RECOVERY = 5 * MINUTE;
 
+/** How long the node controller may take to bring a taint in line with its condition. */
+const TAINT_LAG = 2 * MINUTE;
+/** A node's first conditions are written about when it is created, by another clock. */
+const FIRST_STATUS = { kubelet: 10 * SECOND, network: 2 * MINUTE };
+
 export const NOT_READY_TAINT = 'node.kubernetes.io/not-ready';
 export const UNINITIALIZED_TAINT = 'node.cloudprovider.kubernetes.io/uninitialized';
 export const CORDON_TAINT = 'node.kubernetes.io/unschedulable';
-const BUILT_IN_TAINTS = new Set([
-  NOT_READY_TAINT,
+const SHUTDOWN_TAINT = 'node.cloudprovider.kubernetes.io/shutdown';
+/** Each with the condition that it mirrors. */
+const MIRROR_TAINTS = new Map([
+  [NOT_READY_TAINT, 'Ready'],
+  ['node.kubernetes.io/unreachable', 'Ready'],
+  [SHUTDOWN_TAINT, 'Ready'],
+  ['node.kubernetes.io/pid-pressure', 'PIDPressure'],
+  ['node.kubernetes.io/memory-pressure', 'MemoryPressure'],
+  ['node.kubernetes.io/disk-pressure', 'DiskPressure'],
+  ['node.kubernetes.io/network-unavailable', 'NetworkUnavailable'],
+]);
+export const BUILT_IN_TAINTS = new Set([
+  ...MIRROR_TAINTS.keys(),
   UNINITIALIZED_TAINT,
   CORDON_TAINT,
-  'node.kubernetes.io/unreachable',
-  'node.kubernetes.io/pid-pressure',
   'node.kubernetes.io/out-of-disk',
-  'node.kubernetes.io/memory-pressure',
-  'node.kubernetes.io/disk-pressure',
-  'node.kubernetes.io/network-unavailable',
   'node.kubernetes.io/out-of-service',
-  'node.cloudprovider.kubernetes.io/shutdown',
 ]);
+const AUTOSCALER_TAINTS = ['ToBeDeletedByClusterAutoscaler', 'karpenter.sh/disrupted'];
 const LEAVING_TAINTS = new Set([
-  'ToBeDeletedByClusterAutoscaler',
-  'karpenter.sh/disrupted',
+  ...AUTOSCALER_TAINTS,
   'cloud.google.com/impending-node-termination',
   'aws-node-termination-handler/spot-itn',
 ]);
+const AKS_LABELS = ['kubernetes.azure.com/agentpool', 'kubernetes.azure.com/cluster'];
 const CONTROL_PLANE_ROLES = [`${ROLE_PREFIX}control-plane`, `${ROLE_PREFIX}master`];
 const CONTROL_PLANE_LABELS = [...CONTROL_PLANE_ROLES, MICROK8S_CONTROL_PLANE_LABEL];
 const LEGACY_MASTER_NAME = /(^|-)master$|master-.{3}$/;
@@ -56,10 +67,15 @@ export interface NodeState {
   young: boolean;
   /** Young, or only just ready again: its pods are still starting. */
   settling: boolean;
+  /** Young, and has never been ready. */
   joining: boolean;
   leaving: boolean;
   /** Unready, but joining, or leaving and inside its grace. */
   inTransit: boolean;
+  /** An unready AKS node whose machine has been stopped, as a pool does to scale down. */
+  deallocated: boolean;
+  /** Kubernetes's own taints that keep pods off a ready node, less those that only lag behind a change. */
+  blockingTaints: Node['taints'];
   usable: boolean;
   controlPlane: boolean;
   group: string;
@@ -73,8 +89,33 @@ export interface NodeFacts {
   controlPlane: NodeState[];
 }
 
-export function isBlockingTaint({ key, effect }: Node['taints'][number]): boolean {
-  return (effect === 'NoSchedule' || effect === 'NoExecute') && BUILT_IN_TAINTS.has(key);
+export function repelsPods({ effect }: Node['taints'][number]): boolean {
+  return effect === 'NoSchedule' || effect === 'NoExecute';
+}
+
+export function isBeingScaledDown({ node }: NodeState): boolean {
+  return node.taints.some(({ key }) => AUTOSCALER_TAINTS.includes(key));
+}
+
+function blockingTaintsOf(node: Node, timer: GraceTimer): Node['taints'] {
+  return node.taints.filter((taint) => {
+    // `spec.unschedulable` is what counts, and an uncordon leaves no time to measure the lag from.
+    if (!repelsPods(taint) || !BUILT_IN_TAINTS.has(taint.key) || taint.key === CORDON_TAINT) return false;
+    const mirrored = conditionOf(node, MIRROR_TAINTS.get(taint.key) ?? '');
+    const cleared = mirrored?.status === (mirrored?.type === 'Ready' ? 'True' : 'False');
+    return !(cleared && timer.within(mirrored.changedAt, TAINT_LAG));
+  });
+}
+
+function hasNeverBeenReady(node: Node, readiness: Condition | undefined): boolean {
+  if (readiness?.status === 'Unknown') return readiness.reason === 'NodeStatusNeverUpdated';
+  if (readiness?.changedAt === undefined || node.createdAt === undefined) return true;
+  const age = readiness.changedAt - node.createdAt;
+  if (readiness.type !== 'Ready') return age <= FIRST_STATUS.network;
+  // Where something else registers the node, the kubelet's first status comes later, with all its conditions at once.
+  const firstPost =
+    age <= FIRST_STATUS.network && conditionOf(node, 'MemoryPressure')?.changedAt === readiness.changedAt;
+  return age <= FIRST_STATUS.kubelet || firstPost;
 }
 
 export function firstLabel({ labels }: Node, keys: readonly string[]): string {
@@ -104,6 +145,10 @@ function stateOf(node: Node, timer: GraceTimer): NodeState {
     node.deletedAt !== undefined ||
     (tainted && node.taints.some(({ key }) => LEAVING_TAINTS.has(key))) ||
     (!ready && isSpot(node));
+  const joining = !ready && young && hasNeverBeenReady(node, readiness);
+  const deallocated =
+    !ready && node.taints.some(({ key }) => key === SHUTDOWN_TAINT) && AKS_LABELS.some((key) => key in node.labels);
+  const blockingTaints = tainted ? blockingTaintsOf(node, timer) : node.taints;
   return {
     name: node.name,
     node,
@@ -112,10 +157,12 @@ function stateOf(node: Node, timer: GraceTimer): NodeState {
     since,
     young,
     settling: young || (ready && timer.within(since, RECOVERY)),
-    joining: !ready && young,
+    joining,
     leaving,
-    inTransit: !ready && (young || (leaving && timer.within(since, NODE_GRACE))),
-    usable: ready && !node.cordoned && !(tainted && node.taints.some(isBlockingTaint)),
+    inTransit: !ready && !deallocated && (joining || (leaving && timer.within(since, NODE_GRACE))),
+    deallocated,
+    blockingTaints,
+    usable: ready && !node.cordoned && blockingTaints.length === 0,
     controlPlane: hasControlPlaneRole(node),
     group: firstLabel(node, GROUP_LABELS),
   };

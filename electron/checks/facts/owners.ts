@@ -1,22 +1,14 @@
 /** Sorts pods under what owns them, which is what a finding is named for. */
 import type { ObjectRef } from '../../../shared/health.ts';
-import type { Kind } from '../../objects/kind.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import { PODS, type Pod } from '../../objects/kinds/pods.ts';
-import {
-  DAEMON_SETS,
-  DEPLOYMENTS,
-  STATEFUL_SETS,
-  type DaemonSet,
-  type Replicated,
-} from '../../objects/kinds/workloads.ts';
-import { sharedFactFor, type CheckContext } from '../engine/check-context.ts';
+import { desiredPods, WORKLOAD_KINDS, type Workload } from '../../objects/kinds/workloads.ts';
+import { sharedFact, sharedFactFor, type CheckContext } from '../engine/check-context.ts';
 import type { Need } from '../engine/check.ts';
 import { byName, share } from '../phrases.ts';
 import { nodeFacts } from './nodes.ts';
-import { isFinished, reportsReady } from './pod-state.ts';
-
-export const WORKLOAD_KINDS: Kind<Replicated | DaemonSet>[] = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS];
+import { isApp, isCrashLooping, isFinished, reportsReady } from './pod-state.ts';
+import { ALL_WORKLOADS, workloadsIn } from './workloads.ts';
 
 /** A workload, a Job or another controller. A bare or static pod is its own owner. */
 export interface Owner {
@@ -24,9 +16,11 @@ export interface Owner {
   namespace: string;
   name: string;
   /** Absent where only the pods can be seen. */
-  workload: Replicated | DaemonSet | undefined;
+  workload: Workload | undefined;
+  /** Its pods have not been read, so the lists below say nothing. */
+  podsUnread: boolean;
   ready: Pod[];
-  /** On a node that is not known to be unready, or on none. */
+  /** Not ready, or crash-looping; on a node that is not known to be unready, or on none. */
   unready: Pod[];
   /** On an unready node, and so counted in that node's finding. */
   stranded: Pod[];
@@ -43,74 +37,94 @@ export function presentCount({ ready, unready, stranded }: Owner): number {
 
 export function wantedCount(owner: Owner): number {
   if (!owner.workload) return presentCount(owner);
-  return owner.workload.deletedAt === undefined ? (owner.workload.desired ?? 1) : 0;
+  return desiredPods(owner.workload);
 }
 
-function isWorkload({ kind }: Owner): boolean {
+export function isWorkload({ kind }: Owner): boolean {
   return WORKLOAD_KINDS.some((workload) => workload.kind === kind);
 }
 
-/** By kind and name, since a restore changes UIDs. */
-type OwnerIndex = Map<string, Map<string, Owner>>;
-
-function ownerIn(index: OwnerIndex, namespace: string, kind: string, name: string): Owner {
-  let names = index.get(kind);
-  if (!names) index.set(kind, (names = new Map<string, Owner>()));
-  let owner = names.get(name);
-  if (!owner) {
-    owner = { kind, namespace, name, workload: undefined, ready: [], unready: [], stranded: [], finished: [] };
-    names.set(name, owner);
-  }
-  return owner;
-}
-
-function ownerOf(index: OwnerIndex, { owners, namespace, name, labels }: Pod): Owner {
+/** By kind and name, since a restore changes UIDs. `isDeployment` is asked only where the pod's labels do not tell. */
+export function controllerOf(
+  { owners, name, labels }: Pod,
+  isDeployment: (name: string) => boolean,
+): [kind: string, name: string] {
   const reference = owners.length > 1 ? (owners.find(({ controller }) => controller) ?? owners[0]) : owners[0];
-  if (!reference?.kind || !reference.name || reference.kind === 'Node') return ownerIn(index, namespace, 'Pod', name);
+  if (!reference?.kind || !reference.name || reference.kind === 'Node') return ['Pod', name];
   if (reference.kind === 'ReplicaSet') {
-    // A Deployment names each of its ReplicaSets after itself and the template's hash, so those need not be read.
+    // Deployments and Rollouts name a ReplicaSet after themselves and the template's hash, so those need not be read.
     const dash = reference.name.lastIndexOf('-');
-    const deployment = reference.name.slice(0, Math.max(dash, 0));
+    const [parent, suffix] = [reference.name.slice(0, Math.max(dash, 0)), reference.name.slice(dash + 1)];
+    if (parent && suffix === labels['rollouts-pod-template-hash']) return ['Rollout', parent];
     const hash = labels['pod-template-hash'];
-    const isOfDeployment = hash
-      ? reference.name.slice(dash + 1) === hash
-      : index.get('Deployment')?.get(deployment)?.workload;
-    if (deployment && isOfDeployment) return ownerIn(index, namespace, 'Deployment', deployment);
+    if (parent && (hash ? suffix === hash : isDeployment(parent))) return ['Deployment', parent];
   }
-  return ownerIn(index, namespace, reference.kind, reference.name);
+  return [reference.kind, reference.name];
 }
 
-function sortUnderOwners(cluster: CheckContext, namespace: string, kinds: typeof WORKLOAD_KINDS): Owner[] {
-  const index: OwnerIndex = new Map();
-  for (const kind of kinds) {
-    for (const workload of cluster.objects.list(kind, namespace)) {
-      ownerIn(index, namespace, kind.kind, workload.name).workload = workload;
+/** `pods` is absent where they cannot be read. */
+export function sortUnderOwners(cluster: CheckContext, namespace: string, pods: readonly Pod[] | undefined): Owner[] {
+  const index = new Map<string, Map<string, Owner>>();
+  const podsUnread = pods === undefined;
+  const ownerNamed = (kind: string, name: string): Owner => {
+    let names = index.get(kind);
+    if (!names) index.set(kind, (names = new Map<string, Owner>()));
+    let owner = names.get(name);
+    if (!owner) {
+      owner = {
+        kind,
+        namespace,
+        name,
+        workload: undefined,
+        podsUnread,
+        ready: [],
+        unready: [],
+        stranded: [],
+        finished: [],
+      };
+      names.set(name, owner);
     }
-  }
-  const down = new Set(nodeFacts(cluster).unready.map(({ name }) => name));
-  down.delete('');
-  for (const pod of cluster.objects.list(PODS, namespace)) {
-    const owner = ownerOf(index, pod);
+    return owner;
+  };
+  const isDeployment = (name: string): boolean => index.get('Deployment')?.get(name)?.workload !== undefined;
+
+  for (const { kind, name, workload } of workloadsIn(cluster, namespace)) ownerNamed(kind, name).workload = workload;
+  const down = unreadyNodeNames(cluster);
+  for (const pod of pods ?? []) {
+    const owner = ownerNamed(...controllerOf(pod, isDeployment));
     if (isFinished(pod)) owner.finished.push(pod);
     else if (down.size > 0 && down.has(pod.nodeName)) owner.stranded.push(pod);
-    else (reportsReady(pod) ? owner.ready : owner.unready).push(pod);
+    else (reportsReady(pod) && !isCrashLooping(cluster, pod) ? owner.ready : owner.unready).push(pod);
   }
   return [...index.values()].flatMap((names) => [...names.values()]);
 }
 
-/** The owners of a namespace's pods, and its Deployments and DaemonSets even if they have none. */
-export const ownersIn = sharedFactFor((cluster, namespace) =>
-  sortUnderOwners(cluster, namespace, [DEPLOYMENTS, DAEMON_SETS]),
+export const unreadyNodeNames = sharedFact(
+  (cluster): Set<string> =>
+    new Set(
+      nodeFacts(cluster)
+        .unready.map(({ name }) => name)
+        .filter(Boolean),
+    ),
 );
 
+/** The owners of a namespace's pods, and its workloads even if they have none. */
+export const ownersIn = sharedFactFor((cluster, namespace: string) => {
+  const { objects } = cluster;
+  return sortUnderOwners(cluster, namespace, objects.gap(PODS, namespace) ? undefined : objects.list(PODS, namespace));
+});
+
+/** What `ownersIn` needs. Workloads are read a namespace at a time only by a user who may not list them all. */
 export function ownerNeeds(namespaces: Need['namespaces']): Need[] {
-  return [{ kind: NODES }, ...[PODS, DEPLOYMENTS, DAEMON_SETS].map((kind) => ({ kind, namespaces }))];
+  return [{ kind: NODES }, ...ALL_WORKLOADS, ...[PODS, ...WORKLOAD_KINDS].map((kind) => ({ kind, namespaces }))];
 }
 
-/** A namespace's Deployments, StatefulSets and DaemonSets. */
-export const workloadsIn = sharedFactFor((cluster, namespace) =>
-  sortUnderOwners(cluster, namespace, WORKLOAD_KINDS).filter(isWorkload),
-);
+/** Whether a workload or, without one, any of the pods has this `component` or `k8s-app` label. */
+export function runsApp({ workload, ready, unready, stranded }: Owner, app: string): boolean {
+  if (workload) return isApp(workload.labels, app) || isApp(workload.podLabels, app);
+  const carries = (pod: Pod): boolean => isApp(pod.labels, app);
+  return ready.some(carries) || unready.some(carries) || stranded.some(carries);
+}
 
 /** The owner and some of its pods, in a fixed order. */
 export function ownerAndPods(owner: Owner, pods: readonly Pod[]): ObjectRef[] {

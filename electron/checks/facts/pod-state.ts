@@ -1,8 +1,16 @@
+import { MINUTE, SECOND } from '../../../shared/time.ts';
 import type { Labels } from '../../objects/codec.ts';
-import type { ContainerStatus, Pod } from '../../objects/kinds/pods.ts';
+import { MIRROR_ANNOTATION, type ContainerStatus, type Pod } from '../../objects/kinds/pods.ts';
 import { conditionOf, conditionWith, explained, quoted } from '../conditions.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import { nodeFacts } from './nodes.ts';
 
 const CRASH_LOOP_RESTARTS = 3;
+/** After a run this long, the kubelet forgets its back-off. */
+const SHORT_RUN = 10 * MINUTE;
+const LEAST_BACK_OFF = 20 * SECOND;
+/** The least time for which a container must run to show that its crash loop is over. */
+const LEAST_PROOF = 2 * MINUTE;
 /** What a container waits for on every start, which says nothing of why it is late. */
 const ROUTINE_WAITS = ['', 'ContainerCreating', 'PodInitializing'];
 
@@ -25,8 +33,12 @@ export function isApp(labels: Labels, app: string): boolean {
   return labels.component === app || labels['k8s-app'] === app;
 }
 
+function isError({ code, reason }: NonNullable<ContainerStatus['terminated']>): boolean {
+  return code !== 0 || reason === 'OOMKilled';
+}
+
 function hasFailed({ terminated }: ContainerStatus): boolean {
-  return terminated !== undefined && (terminated.code !== 0 || terminated.reason === 'OOMKilled');
+  return terminated !== undefined && isError(terminated);
 }
 
 function keepsCrashing(container: ContainerStatus): boolean {
@@ -34,11 +46,38 @@ function keepsCrashing(container: ContainerStatus): boolean {
   return down && container.restarts >= CRASH_LOOP_RESTARTS;
 }
 
-export function isCrashLooping({ initContainers, containers }: Pod): boolean {
-  return initContainers.some(keepsCrashing) || containers.some(keepsCrashing);
+/** A container that runs for a while between crashes is Ready for much of the time. */
+function isBetweenCrashes(
+  cluster: CheckContext,
+  pod: Pod,
+  { restarts, runningSince, lastExit }: ContainerStatus,
+): boolean {
+  if (restarts < CRASH_LOOP_RESTARTS || runningSince === undefined || !lastExit || !isError(lastExit)) return false;
+  const { startedAt, finishedAt, reason } = lastExit;
+  // `Unknown` is how a container ends when its node reboots.
+  if (reason === 'Unknown' || startedAt === undefined || finishedAt === undefined) return false;
+  const lastRun = finishedAt - startedAt;
+  if (lastRun >= SHORT_RUN || runningSince - finishedAt < LEAST_BACK_OFF) return false;
+  const nodeReadyAt = nodeFacts(cluster).named.get(pod.nodeName)?.since ?? 0;
+  if (nodeReadyAt >= finishedAt && nodeReadyAt <= runningSince) return false;
+  return cluster.timer.within(runningSince, Math.min(SHORT_RUN, Math.max(LEAST_PROOF, 2 * lastRun)));
 }
 
-function containerTrouble(container: ContainerStatus, pod: Pod): string {
+function crashingContainer(cluster: CheckContext, pod: Pod): ContainerStatus | undefined {
+  const crashing = (container: ContainerStatus): boolean =>
+    keepsCrashing(container) || isBetweenCrashes(cluster, pod, container);
+  return pod.initContainers.find(crashing) ?? pod.containers.find(crashing);
+}
+
+export function isCrashLooping(cluster: CheckContext, pod: Pod): boolean {
+  return crashingContainer(cluster, pod) !== undefined;
+}
+
+export function isStaticPod({ owners, annotations }: Pod): boolean {
+  return MIRROR_ANNOTATION in annotations || owners.some(({ kind }) => kind === 'Node');
+}
+
+function containerProblem(container: ContainerStatus, pod: Pod, crashLooping: boolean): string {
   const { name, waiting, terminated, lastExit, restarts } = container;
   const exit = terminated ?? lastExit;
   const details = [
@@ -47,7 +86,7 @@ function containerTrouble(container: ContainerStatus, pod: Pod): string {
   ].filter(Boolean);
   // The back-off's own message only counts down, and a crash loop passes through both states every few seconds.
   const state =
-    keepsCrashing(container) || waiting?.reason === 'CrashLoopBackOff'
+    crashLooping || waiting?.reason === 'CrashLoopBackOff'
       ? 'is in CrashLoopBackOff'
       : waiting
         ? explained('is waiting', waiting)
@@ -59,18 +98,19 @@ function containerTrouble(container: ContainerStatus, pod: Pod): string {
 }
 
 /** The most telling reason why a pod is not ready. */
-export function causeOf(pod: Pod): string {
+export function causeOf(cluster: CheckContext, pod: Pod): string {
   const unscheduled = conditionWith(pod, 'PodScheduled', 'False');
   if (unscheduled) return explained('cannot be scheduled', unscheduled);
   const all = [...pod.initContainers, ...pod.containers];
+  const crashing = crashingContainer(cluster, pod);
   const telling =
-    all.find(keepsCrashing) ??
+    crashing ??
     all.find(({ waiting }) => waiting && !ROUTINE_WAITS.includes(waiting.reason)) ??
     all.find(hasFailed) ??
     all.find(({ ready, lastExit }) => !ready && lastExit) ??
     pod.initContainers.find(({ ready, runningSince }) => !ready && runningSince !== undefined) ??
     all.find(({ waiting }) => waiting);
-  if (telling) return containerTrouble(telling, pod);
+  if (telling) return containerProblem(telling, pod, telling === crashing);
   const unmet = pod.conditions.filter(({ status }) => status !== 'True');
   const said = [...unmet, pod].map(({ reason, message }) => [reason, quoted(message)].filter(Boolean).join(': '));
   const fallback = pod.nodeName ? 'has not reported ready' : 'has not been scheduled';

@@ -1,6 +1,8 @@
 /** What is wrong with a workload itself: pods that it wants but that do not exist, and a rollout that gave up. */
-import { PODS, type Pod } from '../../objects/kinds/pods.ts';
-import type { DaemonSet, Replicated } from '../../objects/kinds/workloads.ts';
+import type { Level } from '../../../shared/health.ts';
+import type { Node } from '../../objects/kinds/nodes.ts';
+import type { Pod } from '../../objects/kinds/pods.ts';
+import type { DaemonSet, Workload } from '../../objects/kinds/workloads.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import { describe, type Symptom } from '../engine/check.ts';
@@ -8,17 +10,19 @@ import { newest } from '../engine/grace-timer.ts';
 import { shareIs } from '../phrases.ts';
 import { nodeFacts } from './nodes.ts';
 import { ownerAndPods, presentCount, presentPods, wantedCount, type Owner } from './owners.ts';
-import { isScaledToZero } from './scaled-to-zero.ts';
-import { POD_GRACE } from './unready-pods.ts';
+import { isMeantFor } from './scheduling.ts';
+import { isSpare, POD_GRACE } from './unready-pods.ts';
+import { graceLevel } from './zero-nodes.ts';
 
-const excusedNodes = sharedFact((cluster): Set<string> => {
-  const excused = nodeFacts(cluster).all.filter(({ ready, leaving, settling }) => !ready || leaving || settling);
-  return new Set(excused.map(({ name }) => name));
+const unsettledNodes = sharedFact((cluster): Map<string, Node> => {
+  const unsettled = nodeFacts(cluster).all.filter(({ ready, leaving, settling }) => !ready || leaving || settling);
+  return new Map(unsettled.map(({ name, node }) => [name, node]));
 });
 
-function missingDaemons(cluster: CheckContext, owner: Owner): number {
+function missingDaemons(cluster: CheckContext, owner: Owner, workload: DaemonSet): number {
+  const excused = [...unsettledNodes(cluster).values()].filter((node) => isMeantFor(workload, node));
   // Two pods on one node, as in a surge, must not make up for a node with none.
-  const served = new Set(excusedNodes(cluster));
+  const served = new Set(excused.map(({ name }) => name));
   let unscheduled = 0;
   for (const { nodeName } of presentPods(owner)) {
     if (nodeName) served.add(nodeName);
@@ -34,14 +38,10 @@ function missingReplicas(cluster: CheckContext, owner: Owner): number {
   return wantedCount(owner) - presentCount(owner) - held.length;
 }
 
-function* changeTimes(
-  cluster: CheckContext,
-  owner: Owner,
-  workload: Replicated | DaemonSet,
-): Generator<number | undefined> {
+function* changeTimes(cluster: CheckContext, owner: Owner, workload: Workload): Generator<number | undefined> {
   for (const { updatedAt } of workload.conditions) yield updatedAt;
   // Or else every node that joins would start the grace of a pod that another node lacks afresh.
-  const counts = ({ nodeName }: Pod): boolean => owner.kind !== 'DaemonSet' || !excusedNodes(cluster).has(nodeName);
+  const counts = ({ nodeName }: Pod): boolean => owner.kind !== 'DaemonSet' || !unsettledNodes(cluster).has(nodeName);
   const pods = [...presentPods(owner), ...owner.finished].filter(counts);
   for (const { createdAt, deletedAt, conditions } of [workload, ...pods]) {
     yield newest([createdAt, deletedAt, ...conditions.map(({ changedAt }) => changedAt)]);
@@ -56,9 +56,19 @@ export function aboutOwner(owner: Owner): Pick<Symptom, 'subject' | 'evidence' |
   };
 }
 
+/** All that holds it up is replicas for which there is no node without one. */
+export function waitsForSpares(owner: Owner): boolean {
+  return owner.unready.length > 0 && owner.unready.every((pod) => isSpare(owner, pod));
+}
+
+function stuckRolloutLevel(cluster: CheckContext, owner: Owner): Level {
+  // Its own deadline was the grace period, unless it ran out while there was no node.
+  return waitsForSpares(owner) ? 'notice' : graceLevel(cluster, undefined, POD_GRACE);
+}
+
 export function shortfall(cluster: CheckContext, owner: Owner): Symptom[] {
   const { workload, name } = owner;
-  if (!workload || workload.deletedAt !== undefined || isScaledToZero(cluster)) return [];
+  if (!workload || workload.deletedAt !== undefined) return [];
   const symptoms: Symptom[] = [];
 
   const failure = conditionWith(workload, 'ReplicaFailure', 'True');
@@ -77,7 +87,7 @@ export function shortfall(cluster: CheckContext, owner: Owner): Symptom[] {
   if (progress?.reason === 'ProgressDeadlineExceeded') {
     symptoms.push({
       ...aboutOwner(owner),
-      level: 'degraded',
+      level: stuckRolloutLevel(cluster, owner),
       reason: 'RolloutStuck',
       message: explained('The rollout is stuck', progress),
       headline: `The rollout of ${name} is stuck`,
@@ -85,13 +95,14 @@ export function shortfall(cluster: CheckContext, owner: Owner): Symptom[] {
     });
   }
 
-  const missing = (owner.kind === 'DaemonSet' ? missingDaemons : missingReplicas)(cluster, owner);
-  if (missing > 0 && !cluster.objects.gap(PODS, owner.namespace)) {
+  const missing =
+    'tolerations' in workload ? missingDaemons(cluster, owner, workload) : missingReplicas(cluster, owner);
+  if (missing > 0 && !owner.podsUnread) {
     const since = newest(changeTimes(cluster, owner, workload));
     const message = `${shareIs(missing, wantedCount(owner), 'pod')} missing`;
     symptoms.push({
       ...aboutOwner(owner),
-      level: cluster.timer.grace(since, POD_GRACE),
+      level: graceLevel(cluster, since, POD_GRACE),
       reason: 'PodsMissing',
       message,
       headline: `${name}: ${message}`,

@@ -9,14 +9,16 @@ import { byName, shareIs } from '../phrases.ts';
 import { CHURN_NEEDS, churnLevel } from './churn.ts';
 import { nodeFacts, type NodeState } from './nodes.ts';
 import { ownerAndPods, presentCount, type Owner } from './owners.ts';
+import { PLATFORM_NEEDS, platformOwners } from './platform.ts';
 import { causeOf, isCrashLooping, unreadySince } from './pod-state.ts';
-import { isScaledToZero, SCALED_TO_ZERO_NEEDS } from './scaled-to-zero.ts';
-import { SYSTEM_NEEDS, systemOwners, WATCHED_NEEDS, watchedOwners } from './scope.ts';
+import { isSpareReplica } from './scheduling.ts';
+import { WATCHED_NEEDS, watchedOwners } from './watched.ts';
+import { isInGrace, ZERO_NODES_NEEDS } from './zero-nodes.ts';
 
 export const POD_GRACE = 5 * MINUTE;
 
 /** What `unreadyPods` and `shortfall` look at to tell churn from failure. */
-export const POD_JUDGING_NEEDS: Need[] = [...SYSTEM_NEEDS, ...WATCHED_NEEDS, ...CHURN_NEEDS, ...SCALED_TO_ZERO_NEEDS];
+export const POD_JUDGING_NEEDS: Need[] = [...PLATFORM_NEEDS, ...WATCHED_NEEDS, ...CHURN_NEEDS, ...ZERO_NODES_NEEDS];
 
 function isMoving(node: NodeState | undefined): boolean {
   return node !== undefined && (node.young || node.leaving);
@@ -25,32 +27,37 @@ function isMoving(node: NodeState | undefined): boolean {
 /** Pods that start on a node that has just joined, or stop on one that is leaving, are part of that churn. */
 const levelOnMovingNodes = sharedFact((cluster): Level => {
   const { named } = nodeFacts(cluster);
-  const pods = [...systemOwners(cluster), ...watchedOwners(cluster)].flatMap(({ unready }) => unready);
+  const pods = [...platformOwners(cluster), ...watchedOwners(cluster)].flatMap(({ unready }) => unready);
   return churnLevel(cluster, new Set(pods.map(({ nodeName }) => named.get(nodeName)).filter(isMoving)).size);
 });
 
-function levelOf(cluster: CheckContext, pod: Pod): Level {
-  if (isCrashLooping(pod)) return 'degraded';
+export function isSpare(owner: Owner, pod: Pod): boolean {
+  return owner.ready.length > 0 && isSpareReplica(pod, presentCount(owner) - 1);
+}
+
+function levelOf(cluster: CheckContext, owner: Owner, pod: Pod): Level {
+  if (isSpare(owner, pod)) return 'notice';
+  if (isCrashLooping(cluster, pod)) return 'degraded';
   const node = nodeFacts(cluster).named.get(pod.nodeName);
-  if (!node?.settling && !cluster.timer.within(unreadySince(pod), POD_GRACE)) return 'degraded';
+  if (!node?.settling && !isInGrace(cluster, unreadySince(pod), POD_GRACE)) return 'degraded';
   return isMoving(node) ? levelOnMovingNodes(cluster) : 'progressing';
 }
 
-function troubleOf(pod: Pod): { reason: string; state: string } {
-  if (isCrashLooping(pod)) return { reason: 'CrashLoop', state: 'is crash-looping' };
+function problemOf(cluster: CheckContext, pod: Pod): { reason: string; state: string } {
+  if (isCrashLooping(cluster, pod)) return { reason: 'CrashLoop', state: 'is crash-looping' };
   if (conditionWith(pod, 'PodScheduled', 'False')) return { reason: 'Unschedulable', state: 'cannot be scheduled' };
   return { reason: 'PodNotReady', state: 'is not ready' };
 }
 
 /** One symptom for all of an owner's unready pods, or for those in `pods`, told by the worst of them. */
 export function unreadyPods(cluster: CheckContext, owner: Owner, pods: Pod[] = owner.unready): Symptom[] {
-  if (pods.length === 0 || isScaledToZero(cluster)) return [];
+  if (pods.length === 0) return [];
   const judged = pods.map((pod) => {
-    const level = levelOf(cluster, pod);
-    return { pod, level, rank: 2 * severity(level) + Number(isCrashLooping(pod)) };
+    const level = levelOf(cluster, owner, pod);
+    return { pod, level, rank: 2 * severity(level) + Number(isCrashLooping(cluster, pod)) };
   });
   const { pod, level } = judged.reduce((a, b) => ((b.rank - a.rank || byName(a.pod, b.pod)) > 0 ? b : a));
-  const { reason, state } = troubleOf(pod);
+  const { reason, state } = problemOf(cluster, pod);
   const where = pod.nodeName && ` on ${pod.nodeName}`;
   const total = presentCount(owner);
   const several = `${shareIs(pods.length, total, 'pod')} not ready; ${pod.name}${where}`;
@@ -62,7 +69,7 @@ export function unreadyPods(cluster: CheckContext, owner: Owner, pods: Pod[] = o
       subject: owner,
       evidence: ownerAndPods(owner, pods),
       reason,
-      message: `${which}: ${causeOf(pod)}`,
+      message: `${which}: ${causeOf(cluster, pod)}`,
       headline: `${owner.name} ${state}`,
       since: oldest(pods.map(unreadySince)),
       command: describe('pod', pod),

@@ -1,19 +1,12 @@
-import { DAY, timestamp } from '../../../shared/time.ts';
-import type { Validity } from '../../objects/observation.ts';
+import { timestamp } from '../../../shared/time.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import { NO_SERVER, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
-
-const WARNING_TIME = 14 * DAY;
+import { warningStart } from '../facts/certificate-life.ts';
 
 const ROLES = [
   { name: 'server', field: 'serverCertificate', level: 'degraded', reason: 'ServerCertificateExpiring' },
   { name: 'client', field: 'clientCertificate', level: 'notice', reason: 'ClientCertificateExpiring' },
 ] as const;
-
-/** A certificate that is renewed every day is always within 14 days of its end. */
-function warningStart({ from, to }: Validity): number {
-  return to - Math.min(WARNING_TIME, (to - from) / 10);
-}
 
 function run({ api, now }: CheckContext): Outcome {
   if (!api) return NO_SERVER;

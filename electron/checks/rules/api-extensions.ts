@@ -3,7 +3,7 @@ import { API_SERVICES } from '../../objects/kinds/api-services.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import { describe, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
-import { isScaledToZero, SCALED_TO_ZERO_NEEDS } from '../facts/scaled-to-zero.ts';
+import { graceLevel, isScaledToZero, unlessScalingToZero, ZERO_NODES_NEEDS } from '../facts/zero-nodes.ts';
 import { share } from '../phrases.ts';
 
 const GRACE = 5 * MINUTE;
@@ -21,7 +21,7 @@ function run(cluster: CheckContext): Outcome {
     const available = conditionOf(api, 'Available');
     const since = available?.changedAt ?? api.createdAt;
     return {
-      level: cluster.timer.grace(since, GRACE),
+      level: graceLevel(cluster, since, GRACE),
       subject: { kind: 'APIService', name: api.name },
       reason: 'APIServiceUnavailable',
       message: explained(`Not available from the service ${api.serviceNamespace}/${api.service}`, available),
@@ -30,7 +30,7 @@ function run(cluster: CheckContext): Outcome {
       command: describe('apiservice', api),
     };
   });
-  return { summary, symptoms };
+  return { summary, symptoms: unlessScalingToZero(cluster, symptoms) };
 }
 
 export const apiExtensions: Check = {
@@ -38,6 +38,6 @@ export const apiExtensions: Check = {
   title: 'Extension APIs',
   reasons: ['APIServiceUnavailable'],
   requires: [{ kind: API_SERVICES }],
-  consults: SCALED_TO_ZERO_NEEDS,
+  consults: ZERO_NODES_NEEDS,
   run,
 };

@@ -1,7 +1,6 @@
 import { MINUTE } from '../../../shared/time.ts';
 import { counted, listed } from '../../../shared/wording.ts';
 import { COMPONENT_STATUSES, type ComponentStatus } from '../../objects/kinds/component-statuses.ts';
-import { LEADER_LEASES } from '../../objects/kinds/leases.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
 import { DAEMON_SETS, type DaemonSet } from '../../objects/kinds/workloads.ts';
@@ -17,11 +16,14 @@ import {
   type Outcome,
   type Symptom,
 } from '../engine/check.ts';
-import { leaders } from '../facts/leaders.ts';
+import { newest } from '../engine/grace-timer.ts';
+import { controlPlanePods, isComponent } from '../facts/control-plane-pods.ts';
+import { LEADER_NEEDS, LEADER_READS, leaders, writesStopped } from '../facts/leaders.ts';
 import { nodeFacts } from '../facts/nodes.ts';
-import { ownerNeeds, ownersIn, presentPods, type Owner } from '../facts/owners.ts';
-import { isApp } from '../facts/pod-state.ts';
-import { runsApp } from '../facts/scope.ts';
+import { observedOnset } from '../facts/onset.ts';
+import { ownersIn, runsApp, type Owner } from '../facts/owners.ts';
+import { OPENSHIFT_PODS } from '../facts/platform.ts';
+import { isStaticPod } from '../facts/pod-state.ts';
 import { aboutOwner } from '../facts/shortfall.ts';
 import { shareIs } from '../phrases.ts';
 
@@ -33,13 +35,10 @@ const LOOPBACK = /127\.0\.0\.1|localhost|\[::1\]/;
 /** Each component that runs as a static pod on a control-plane node, as `component/node`. */
 function staticPods(cluster: CheckContext): Set<string> {
   const { named } = nodeFacts(cluster);
-  const pods = ownersIn(cluster, SYSTEM_NAMESPACE)
-    .filter(({ kind }) => kind === 'Pod')
-    .flatMap(presentPods)
-    .filter(({ owners, nodeName }) => named.get(nodeName)?.controlPlane && owners.some(({ kind }) => kind === 'Node'));
+  const pods = controlPlanePods(cluster).filter((pod) => isStaticPod(pod) && named.get(pod.nodeName)?.controlPlane);
   return new Set(
     pods.flatMap(({ labels, nodeName }) =>
-      COMPONENTS.filter((it) => isApp(labels, it)).map((it) => `${it}/${nodeName}`),
+      COMPONENTS.filter((it) => isComponent(labels, it)).map((it) => `${it}/${nodeName}`),
     ),
   );
 }
@@ -48,7 +47,10 @@ function missingStaticPods(cluster: CheckContext, hosted: Set<string>): Symptom[
   const hosts = hosted.size > 0 ? nodeFacts(cluster).controlPlane.filter(({ ready }) => ready) : [];
   return hosts.flatMap(({ name, since }) =>
     COMPONENTS.filter((component) => !hosted.has(`${component}/${name}`)).map((component): Symptom => ({
-      level: cluster.timer.grace(since, STATIC_POD_GRACE),
+      level: cluster.timer.grace(
+        newest([since, observedOnset(cluster, `static pod ${component}/${name}`)]),
+        STATIC_POD_GRACE,
+      ),
       subject: { kind: 'Pod', namespace: SYSTEM_NAMESPACE, name: `${component}-${name}` },
       reason: 'StaticPodMissing',
       message: `The control-plane node ${name} is ready but runs no ${component} pod`,
@@ -107,8 +109,8 @@ function run(cluster: CheckContext): Outcome {
   const hosted = staticPods(cluster);
   const daemonSets = ownersIn(cluster, SYSTEM_NAMESPACE).flatMap((owner) => {
     const { workload } = owner;
-    const isComponent = (component: string): boolean => owner.name === component || runsApp(owner, component);
-    return workload && 'available' in workload && COMPONENTS.some(isComponent) ? [{ owner, workload }] : [];
+    const runs = (component: string): boolean => owner.name === component || runsApp(owner, component);
+    return workload && 'available' in workload && COMPONENTS.some(runs) ? [{ owner, workload }] : [];
   });
 
   const seen = Object.entries({
@@ -121,6 +123,7 @@ function run(cluster: CheckContext): Outcome {
   const symptoms = [
     ...missingStaticPods(cluster, hosted),
     ...daemonSets.flatMap(({ owner, workload }) => shortDaemonSet(cluster, owner, workload)),
+    ...[writesStopped(cluster) ?? []].flat(),
     ...leaders(cluster).flatMap(({ symptom }) => symptom ?? []),
     ...entries.flatMap((entry) => unhealthyEntry(cluster, entry)),
   ];
@@ -132,13 +135,21 @@ const hasControlPlaneNodes = (cluster: CheckContext): boolean => nodeFacts(clust
 export const controlPlaneComponents: Check = {
   id: 'control-plane.components',
   title: 'Control-plane components',
-  reasons: ['StaticPodMissing', 'ComponentShort', 'LeaderElection', 'LeaderLost', 'ComponentUnhealthy'],
+  reasons: [
+    'StaticPodMissing',
+    'ComponentShort',
+    'LeaderElection',
+    'LeaderLost',
+    'WritesStopped',
+    'ComponentUnhealthy',
+  ],
   reads: [
-    { kind: LEADER_LEASES, namespaces: inSystemNamespace },
+    ...LEADER_READS,
+    OPENSHIFT_PODS,
     { kind: NODES },
     ...[PODS, DAEMON_SETS].map((kind) => ({ kind, namespaces: inSystemNamespace, when: hasControlPlaneNodes })),
     { kind: COMPONENT_STATUSES },
   ],
-  consults: ownerNeeds(inSystemNamespace),
+  consults: LEADER_NEEDS,
   run,
 };

@@ -1,5 +1,5 @@
 import { counted, listed } from '../../../shared/wording.ts';
-import { NODES } from '../../objects/kinds/nodes.ts';
+import { NODES, ROLE_PREFIX } from '../../objects/kinds/nodes.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import { LIST_NODES, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
@@ -8,6 +8,7 @@ import { nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { byName, isOrAre, share, shareIs } from '../phrases.ts';
 
 const NOUN = 'control-plane node';
+const ETCD_ROLE = `${ROLE_PREFIX}etcd`;
 const MOST_LISTED = 9;
 const ABOUT = { subject: { kind: 'Cluster', name: 'control-plane' }, command: LIST_NODES, evidence: [] };
 
@@ -39,18 +40,21 @@ function compare(
 }
 
 function run(cluster: CheckContext): Outcome {
-  const { controlPlane } = nodeFacts(cluster);
+  const { all, controlPlane } = nodeFacts(cluster);
   const expected = cluster.settings.expect.controlPlane;
-  if (controlPlane.length === 0 && expected === undefined) {
+  const etcd = all.filter(({ node }) => ETCD_ROLE in node.labels);
+  if (controlPlane.length + etcd.length === 0 && expected === undefined) {
     return skipped('No control-plane node is visible, as is normal on a managed cluster');
   }
 
-  const { members, size, difference } = compare(controlPlane, expected);
+  const { difference, ...compared } = compare(controlPlane, expected);
+  // Where nodes have the etcd role, the majority is theirs.
+  const { members, size } = etcd.length > 0 ? compare(etcd, undefined) : compared;
   const down = members.filter(({ ready }) => !ready);
   const up = members.length - down.length;
   const symptoms: Symptom[] = [];
   if (size > 0 && up * 2 <= size) {
-    const headline = `${shareIs(up, size, NOUN)} ready`;
+    const headline = `${shareIs(up, size, etcd.length > 0 ? 'etcd node' : NOUN)} ready`;
     const message = `${headline}, which is no majority${down.length > 0 ? `; not ready: ${roster(down)}` : ''}`;
     const evidence = down.toSorted(byName).map(({ name }) => ({ kind: 'Node', name }));
     const since = newest(down.map((state) => state.since));
@@ -64,6 +68,13 @@ function run(cluster: CheckContext): Outcome {
       evidence,
     });
   }
+  if (size === 2 && up === 2) {
+    const headline = 'etcd has two members';
+    const where =
+      etcd.length > 0 ? `${headline}, ${roster(members)}` : `There are two control-plane nodes. If etcd runs on them`;
+    const message = `${where}${etcd.length > 0 ? ', so' : ','} the loss of either stops the cluster. Three would survive the loss of one`;
+    symptoms.push({ ...ABOUT, level: 'notice', reason: 'TwoEtcdMembers', message, headline });
+  }
   if (difference) {
     const headline = 'The control plane differs from what is expected';
     symptoms.push({ ...ABOUT, level: 'degraded', reason: 'ControlPlaneDiffers', message: difference, headline });
@@ -75,7 +86,7 @@ function run(cluster: CheckContext): Outcome {
 export const controlPlaneNodes: Check = {
   id: 'control-plane.nodes',
   title: 'Control-plane nodes',
-  reasons: ['ControlPlaneMajorityLost', 'ControlPlaneDiffers'],
+  reasons: ['ControlPlaneMajorityLost', 'ControlPlaneDiffers', 'TwoEtcdMembers'],
   requires: [{ kind: NODES }],
   run,
 };

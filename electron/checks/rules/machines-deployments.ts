@@ -1,4 +1,3 @@
-import type { Level } from '../../../shared/health.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { counted } from '../../../shared/wording.ts';
 import { qualifiedResource, type Kind } from '../../objects/kind.ts';
@@ -12,7 +11,7 @@ import {
   type GardenerDeployment,
 } from '../../objects/kinds/machines.ts';
 import type { ObjectReader } from '../../objects/store.ts';
-import { conditionOf, conditionWith, explained } from '../conditions.ts';
+import { conditionOf, conditionWith, explained, type Problem } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import { describe, skipped, type Check, type Need, type Outcome, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
@@ -33,16 +32,8 @@ const FAILURES = [
   { type: 'Frozen', status: 'True', reason: 'MachinesFrozen', what: 'Frozen by its controller' },
 ] as const;
 
-interface SetProblem {
-  level: Level;
-  reason: string;
-  what: string;
-  why?: { reason?: string; message?: string };
-  since?: number;
-}
-
-function gardenerProblems({ timer }: CheckContext, set: GardenerDeployment): SetProblem[] {
-  const problems = FAILURES.flatMap(({ type, status, reason, what }): SetProblem[] => {
+function gardenerProblems({ timer }: CheckContext, set: GardenerDeployment): Problem[] {
+  const problems = FAILURES.flatMap(({ type, status, reason, what }): Problem[] => {
     const why = conditionWith(set, type, status);
     return why ? [{ level: 'degraded', reason, what, why, since: why.changedAt }] : [];
   });
@@ -56,15 +47,17 @@ function gardenerProblems({ timer }: CheckContext, set: GardenerDeployment): Set
   ];
 }
 
-function clusterApiProblems({ timer }: CheckContext, set: ClusterApiSet): SetProblem[] {
-  const problems: SetProblem[] = [];
+function clusterApiProblems({ timer }: CheckContext, set: ClusterApiSet): Problem[] {
+  const problems: Problem[] = [];
   const message = set.failureMessage ?? set.deprecatedFailureMessage;
   if (set.phase === 'Failed' || message) {
     problems.push({ level: 'degraded', reason: 'MachinesFailed', what: 'Failed', why: { message } });
   }
   const why = conditionWith(set, 'Available', 'False') ?? conditionWith(set, 'Ready', 'False');
   if (why ?? set.ready < set.desired) {
-    const since = newest(set.conditions.map(({ changedAt }) => changedAt));
+    // Remediation keeps changing the other conditions.
+    const telling = set.conditions.filter(({ type }) => type === 'Available' || type === 'Ready');
+    const since = newest(telling.map(({ changedAt }) => changedAt));
     const level = since === undefined ? 'progressing' : timer.grace(since, AVAILABILITY_GRACE);
     const what = `${shareIs(set.ready, set.desired, 'machine')} ready${why ? `, and ${why.type} is False` : ''}`;
     problems.push({ level, reason: 'MachinesUnavailable', what, why, since });
@@ -72,12 +65,12 @@ function clusterApiProblems({ timer }: CheckContext, set: ClusterApiSet): SetPro
   return problems;
 }
 
-function commonProblems({ timer, firstSeen }: CheckContext, set: MachineSet, resource: string): SetProblem[] {
-  const problems: SetProblem[] = [];
+function commonProblems({ timer, memory, now }: CheckContext, set: MachineSet, resource: string): Problem[] {
+  const problems: Problem[] = [];
   const { generation, observedGeneration } = set;
   // Not every Cluster API provider reports a generation, whereas Gardener leaves out only a zero.
   if (observedGeneration < generation && (observedGeneration > 0 || 'failedMachines' in set)) {
-    const since = firstSeen?.([resource, set.namespace, set.name, observedGeneration].join('/'));
+    const since = memory?.earliest([resource, set.namespace, set.name, observedGeneration].join('/'), now);
     problems.push({
       level: since === undefined ? 'progressing' : timer.grace(since, UNOBSERVED_GRACE),
       reason: 'GenerationNotObserved',

@@ -1,3 +1,4 @@
+import { DAY, timestamp } from '../../../shared/time.ts';
 import { counted, listed } from '../../../shared/wording.ts';
 import { qualifiedResource } from '../../objects/kind.ts';
 import { AUTOSCALER_STATUS_NAME } from '../../objects/kinds/autoscaler-status.ts';
@@ -13,6 +14,9 @@ import { churnLevel, isUnregistered } from '../facts/churn.ts';
 import { groupSizes, NODE_GRACE, nodeFacts } from '../facts/nodes.ts';
 import { share } from '../phrases.ts';
 
+const CLUSTER_WIDE = 'cluster-wide';
+/** Karpenter clears the condition only when it next launches a node that registers. */
+const OLD_REGISTRATION_FAILURE = DAY;
 const STATUS = { namespace: SYSTEM_NAMESPACE, name: AUTOSCALER_STATUS_NAME };
 const SHOW_STATUS = describe('configmap', STATUS);
 
@@ -45,6 +49,17 @@ function neverJoined(name: string, count: number): Symptom {
   return { ...about, level: 'degraded', reason: 'MachineNeverJoined' };
 }
 
+function unhealthy(name: string): Symptom {
+  const about = aboutGroup(name, 'The autoscaler reports Unhealthy, and adds no nodes while too many are unready');
+  return { ...about, level: 'degraded', reason: 'AutoscalerUnhealthy' };
+}
+
+function stoppedAutoscaler(writtenAt: number): Symptom {
+  const headline = 'The cluster autoscaler has stopped';
+  const about = aboutGroup(CLUSTER_WIDE, `${headline}: it last wrote its status at ${timestamp(writtenAt)}`);
+  return { ...about, level: 'degraded', reason: 'AutoscalerStopped', headline, since: writtenAt };
+}
+
 function autoscaledGroup(cluster: CheckContext, group: AutoscalerGroup): Symptom[] {
   const { name, registered, target } = group;
   const since = autoscalerTime(group.scaleUpSince);
@@ -54,6 +69,7 @@ function autoscaledGroup(cluster: CheckContext, group: AutoscalerGroup): Symptom
     const message = explained(what, { message: group.errorMessage, reason: group.errorCode });
     symptoms.push({ ...aboutGroup(name, what), level: 'degraded', reason: 'ScaleUpBackoff', message, since });
   }
+  if (group.health === 'Unhealthy') symptoms.push(unhealthy(name));
   if (registered < target) {
     const about = aboutGroup(name, `${share(registered, target, 'wanted node')} registered`);
     symptoms.push({ ...about, level: churnLevel(cluster), reason: 'GroupScalingUp', since });
@@ -64,7 +80,13 @@ function autoscaledGroup(cluster: CheckContext, group: AutoscalerGroup): Symptom
 function autoscaledGroups(cluster: CheckContext, report: AutoscalerReport): Symptom[] {
   const symptoms = report.groups.flatMap((group) => autoscaledGroup(cluster, group));
   const inNoGroup = report.neverJoined > 0 && report.groups.every((group) => group.neverJoined === 0);
-  return inNoGroup ? [...symptoms, neverJoined('cluster-wide', report.neverJoined)] : symptoms;
+  const unhealthyAsAWhole =
+    report.health === 'Unhealthy' && report.groups.every(({ health }) => health !== 'Unhealthy');
+  return [
+    ...symptoms,
+    ...(inNoGroup ? [neverJoined(CLUSTER_WIDE, report.neverJoined)] : []),
+    ...(unhealthyAsAWhole ? [unhealthy(CLUSTER_WIDE)] : []),
+  ];
 }
 
 function unregisteredClaim(cluster: CheckContext, claim: KarpenterObject): Symptom {
@@ -97,6 +119,26 @@ function brokenPool(pool: KarpenterObject): Symptom[] {
   ];
 }
 
+/** Karpenter deletes a NodeClaim that does not register and tries again, so only its NodePool keeps the sign. */
+function failingRegistration(cluster: CheckContext, pool: KarpenterObject): Symptom[] {
+  const failing = conditionWith(pool, 'NodeRegistrationHealthy', 'False');
+  if (!failing) return [];
+  const trying = cluster.objects
+    .list(NODE_CLAIMS)
+    .some((claim) => isUnregistered(claim) && [pool.name, ''].includes(claim.pool));
+  return [
+    {
+      level: trying || cluster.timer.within(failing.changedAt, OLD_REGISTRATION_FAILURE) ? 'degraded' : 'notice',
+      subject: { kind: 'NodePool', name: pool.name },
+      reason: 'NodeRegistrationFailing',
+      message: explained('The machines that it launches do not become nodes', failing),
+      headline: `The nodes of ${pool.name} do not join`,
+      since: failing.changedAt,
+      command: describe(qualifiedResource(NODE_POOLS), pool),
+    },
+  ];
+}
+
 function run(cluster: CheckContext): Outcome {
   const { objects, settings } = cluster;
   const minimums = Object.entries(settings.expect.groups ?? {});
@@ -108,6 +150,7 @@ function run(cluster: CheckContext): Outcome {
   const seen = [
     minimums.length > 0 && counted(minimums.length, 'expected group'),
     report && counted(report.groups.length, 'autoscaled group'),
+    status.state === 'stopped' && "the autoscaler's status",
     pools.length > 0 && counted(pools.length, 'NodePool'),
     claims.length > 0 && counted(claims.length, 'NodeClaim'),
   ].filter((part) => typeof part === 'string');
@@ -117,7 +160,8 @@ function run(cluster: CheckContext): Outcome {
     ...smallGroups(cluster, minimums),
     ...(report ? autoscaledGroups(cluster, report) : []),
     ...claims.filter(isUnregistered).map((claim) => unregisteredClaim(cluster, claim)),
-    ...pools.flatMap(brokenPool),
+    ...pools.flatMap((pool) => [...brokenPool(pool), ...failingRegistration(cluster, pool)]),
+    ...(status.state === 'stopped' ? [stoppedAutoscaler(status.writtenAt)] : []),
   ];
   return { summary: `Checked ${listed(seen, 4)}`, symptoms, unknown };
 }
@@ -132,7 +176,10 @@ export const nodesGroups: Check = {
     'ScaleUpBackoff',
     'NodeClaimNotRegistered',
     'NodePoolNotReady',
+    'NodeRegistrationFailing',
+    'AutoscalerUnhealthy',
+    'AutoscalerStopped',
   ],
-  reads: [{ kind: NODES }, ...AUTOSCALER_NEEDS, { kind: NODE_POOLS }, { kind: NODE_CLAIMS }],
+  reads: [{ kind: NODES }, ...AUTOSCALER_NEEDS, { kind: NODE_CLAIMS }],
   run,
 };

@@ -6,12 +6,19 @@ import { PODS } from '../../objects/kinds/pods.ts';
 import { explained, quoted } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import { describe, LIST_NODES, type Check, type Outcome, type Symptom } from '../engine/check.ts';
-import { AUTOSCALER_NEEDS } from '../facts/autoscaler.ts';
 import { churnLevel } from '../facts/churn.ts';
 import { nodeFacts, type NodeState } from '../facts/nodes.ts';
-import { hasNoNodes, nodeMakerNamespaces, whyNoNodeComes } from '../facts/scaled-to-zero.ts';
-import { systemOwners, watchedOwners } from '../facts/scope.ts';
+import { STUCK_GROUP_NEEDS, stuckGroups } from '../facts/pending-pods.ts';
+import { platformOwners } from '../facts/platform.ts';
 import { POD_JUDGING_NEEDS } from '../facts/unready-pods.ts';
+import { watchedOwners } from '../facts/watched.ts';
+import {
+  hasNoNodes,
+  NODE_MAKER_NEEDS,
+  nodeMakerNamespaces,
+  unlessScalingToZero,
+  whyNoNodeComes,
+} from '../facts/zero-nodes.ts';
 import { isOrAre, shareIs } from '../phrases.ts';
 
 /** Having no nodes is a failure only if nothing makes them, and that takes reading what might. */
@@ -36,7 +43,7 @@ function withoutNodes(cluster: CheckContext): Outcome {
 /** For each unready node, the pods on it that would otherwise be findings of their own. */
 function strandedPods(cluster: CheckContext): Map<string, { system: number; watched: number }> {
   const counts = new Map<string, { system: number; watched: number }>();
-  const system = new Set(systemOwners(cluster).flatMap(({ stranded }) => stranded));
+  const system = new Set(platformOwners(cluster).flatMap(({ stranded }) => stranded));
   for (const pod of new Set([...system, ...watchedOwners(cluster).flatMap(({ stranded }) => stranded)])) {
     const count = counts.get(pod.nodeName) ?? { system: 0, watched: 0 };
     count[system.has(pod) ? 'system' : 'watched'] += 1;
@@ -63,11 +70,33 @@ function situation({ joining, leaving, inTransit }: NodeState): { reason: string
   return { reason: 'NodeNotReady', opening: leaving ? 'Marked to leave, but still registered: ' : '' };
 }
 
+/** The taint does not say who stopped the machine, so it is a failure after all if pods lack room. */
+function stoppedOnPurpose(cluster: CheckContext): NodeState[] {
+  const stopped = nodeFacts(cluster).unready.filter(({ deallocated }) => deallocated);
+  const lacksRoom = (): boolean =>
+    stuckGroups(cluster).some(({ level, pods }) => level === 'degraded' && pods[0].cause === 'unschedulable');
+  return stopped.length > 0 && lacksRoom() ? [] : stopped;
+}
+
+function deallocatedNode(state: NodeState): Symptom {
+  return {
+    level: 'notice',
+    subject: { kind: 'Node', name: state.name },
+    reason: 'NodeDeallocated',
+    message: 'Its machine is stopped, as when an AKS pool scales down by deallocating',
+    headline: `${state.name} is deallocated`,
+    since: state.since,
+    command: describe('node', state),
+  };
+}
+
 function run(cluster: CheckContext): Outcome {
-  const { all, ready, unready } = nodeFacts(cluster);
-  if (all.length === 0) return withoutNodes(cluster);
-  const summary = `${grouped(ready.length)} of ${grouped(all.length)} ready`;
-  if (unready.length === 0) return { summary };
+  const facts = nodeFacts(cluster);
+  if (facts.all.length === 0) return withoutNodes(cluster);
+  const { ready } = facts;
+  const summary = `${grouped(ready.length)} of ${grouped(facts.all.length)} ready`;
+  const stopped = new Set(stoppedOnPurpose(cluster));
+  const [all, unready] = [facts.all.filter((it) => !stopped.has(it)), facts.unready.filter((it) => !stopped.has(it))];
 
   const joining = unready.filter((state) => state.joining).length;
   const broken = unready.filter(({ inTransit }) => !inTransit).length;
@@ -90,19 +119,15 @@ function run(cluster: CheckContext): Outcome {
       command: describe('node', node),
     };
   });
-  return { summary, symptoms };
+  return { summary, symptoms: [...unlessScalingToZero(cluster, symptoms), ...[...stopped].map(deallocatedNode)] };
 }
 
 export const nodesReady: Check = {
   id: 'nodes.ready',
   title: 'Node readiness',
-  reasons: ['NodeNotReady', 'NodeJoining', 'NodeLeaving', 'NoNodes', 'ScaledToZero'],
-  requires: [
-    { kind: NODES },
-    { kind: NODE_POOLS, when: seemsDead },
-    ...AUTOSCALER_NEEDS.map((need) => ({ ...need, when: seemsDead })),
-  ],
+  reasons: ['NodeNotReady', 'NodeJoining', 'NodeLeaving', 'NodeDeallocated', 'NoNodes', 'ScaledToZero'],
+  requires: [{ kind: NODES }, ...NODE_MAKER_NEEDS.map((need) => ({ ...need, when: seemsDead }))],
   reads: [{ kind: PODS, namespaces: nodeMakerNamespaces, when: hasNodePools }],
-  consults: POD_JUDGING_NEEDS,
+  consults: [...POD_JUDGING_NEEDS, ...STUCK_GROUP_NEEDS],
   run,
 };

@@ -6,6 +6,7 @@ import { oldest } from '../engine/grace-timer.ts';
 import { CHURN_NEEDS, churnLevel } from '../facts/churn.ts';
 import { nodeProblems, type NodeProblem } from '../facts/node-problems.ts';
 import { CORDON_TAINT, nodeFacts, type NodeState } from '../facts/nodes.ts';
+import { unlessScalingToZero, ZERO_NODES_NEEDS } from '../facts/zero-nodes.ts';
 import { share } from '../phrases.ts';
 
 function symptomOf(state: NodeState, problems: NodeProblem[], startingLevel: Level): Symptom {
@@ -46,7 +47,10 @@ function run(cluster: CheckContext): Outcome {
   const headline = 'No node can take new pods';
   return {
     summary,
-    symptoms: symptoms.map((it) => ({ ...it, level: 'critical', headline, message: `${it.message}. ${headline}` })),
+    symptoms: unlessScalingToZero(
+      cluster,
+      symptoms.map((it) => ({ ...it, level: 'critical', headline, message: `${it.message}. ${headline}` })),
+    ),
   };
 }
 
@@ -55,6 +59,6 @@ export const nodesSchedulable: Check = {
   title: 'Schedulable nodes',
   reasons: ['NodePressure', 'NodeFault', 'NodeTainted', 'NodeInitializing', 'NodeCordoned'],
   requires: [{ kind: NODES }],
-  consults: CHURN_NEEDS,
+  consults: [...CHURN_NEEDS, ...ZERO_NODES_NEEDS],
   run,
 };

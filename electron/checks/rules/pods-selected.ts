@@ -5,6 +5,7 @@ import type { CheckContext } from '../engine/check-context.ts';
 import { inNamespace, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { ownerNeeds, ownersIn, presentPods } from '../facts/owners.ts';
 import { POD_JUDGING_NEEDS, unreadyPods } from '../facts/unready-pods.ts';
+import { unlessScalingToZero } from '../facts/zero-nodes.ts';
 
 function selectedNamespaces({ settings }: CheckContext): string[] {
   return [...new Set(settings.expect.pods?.map(({ namespace }) => namespace))];
@@ -39,7 +40,7 @@ function run(cluster: CheckContext): Outcome {
   }
   for (const owner of selectedNamespaces(cluster).flatMap((namespace) => ownersIn(cluster, namespace))) {
     const unready = owner.unready.filter((pod) => selected.has(pod));
-    symptoms.push(...unreadyPods(cluster, owner, unready));
+    symptoms.push(...unlessScalingToZero(cluster, unreadyPods(cluster, owner, unready)));
   }
   return {
     summary: `${counted(selected.size, 'pod')} found for ${counted(expected.length, 'selector')}`,

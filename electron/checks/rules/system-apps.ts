@@ -2,19 +2,20 @@ import { MINUTE } from '../../../shared/time.ts';
 import { counted } from '../../../shared/wording.ts';
 import type { Labels } from '../../objects/codec.ts';
 import { PODS, type Pod } from '../../objects/kinds/pods.ts';
-import { DAEMON_SETS, DEPLOYMENTS } from '../../objects/kinds/workloads.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import { inNamespace, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
+import { BACKEND_NEEDS } from '../facts/backends.ts';
 import { areAllYoung, nodeFacts } from '../facts/nodes.ts';
-import { ownersIn, presentPods, wantedCount, type Owner } from '../facts/owners.ts';
+import { ownersIn, presentPods, runsApp, wantedCount, type Owner } from '../facts/owners.ts';
+import { isOpenShiftDns, PLATFORM_PODS, platformOwners, unlessAbandoned } from '../facts/platform.ts';
 import { APP_LABELS, isApp, isCrashLooping, reportsReady, unreadySince } from '../facts/pod-state.ts';
-import { isScaledToZero } from '../facts/scaled-to-zero.ts';
-import { isOpenShiftDns, runsApp, systemNamespaces, systemOwners } from '../facts/scope.ts';
 import { aboutOwner, shortfall } from '../facts/shortfall.ts';
 import { POD_JUDGING_NEEDS } from '../facts/unready-pods.ts';
-import { byName, compareText, shareIs } from '../phrases.ts';
+import { ALL_WORKLOADS, inFixedOrder } from '../facts/workloads.ts';
+import { isScaledToZero, unlessScalingToZero } from '../facts/zero-nodes.ts';
+import { shareIs } from '../phrases.ts';
 
 /** Long enough for the only replica to start again after a drain. */
 const DNS_MOVE = 2 * MINUTE;
@@ -26,15 +27,10 @@ function isDns(owner: Owner): boolean {
   return labels.some((it) => it['k8s-app'] === 'kube-dns' || it['k8s-app'] === 'coredns');
 }
 
-function inFixedOrder(owners: Owner[]): Owner[] {
-  return owners.sort((a, b) => byName(a, b) || compareText(a.kind, b.kind));
-}
-
 function lostDns(cluster: CheckContext): Symptom[] {
-  const servers = systemOwners(cluster).filter(isDns);
+  const servers = platformOwners(cluster).filter(isDns);
   const [owner] = inFixedOrder(servers.filter((it) => wantedCount(it) > 0));
-  if (!owner || servers.some(({ ready }) => ready.length > 0) || isScaledToZero(cluster)) return [];
-  if (cluster.objects.gap(PODS, owner.namespace)) return [];
+  if (!owner || servers.some(({ ready }) => ready.length > 0) || owner.podsUnread) return [];
 
   const { all, named } = nodeFacts(cluster);
   // A pod on a dead node may go on calling itself ready.
@@ -42,7 +38,8 @@ function lostDns(cluster: CheckContext): Symptom[] {
     reportsReady(pod) ? named.get(pod.nodeName)?.since : unreadySince(pod);
   const pods = servers.flatMap(presentPods);
   const starting =
-    areAllYoung(all) || pods.some((pod) => !isCrashLooping(pod) && cluster.timer.within(downSince(pod), DNS_MOVE));
+    areAllYoung(all) ||
+    pods.some((pod) => !isCrashLooping(cluster, pod) && cluster.timer.within(downSince(pod), DNS_MOVE));
   const headline = starting ? 'Cluster DNS is starting' : 'Cluster DNS is down';
   const { length: count } = owner.stranded;
   const stranded = count > 0 ? `, with ${count} on ${count === 1 ? 'an unready node' : 'unready nodes'}` : '';
@@ -80,14 +77,16 @@ function absentApp(cluster: CheckContext, app: string): Symptom[] {
 
 function run(cluster: CheckContext): Outcome {
   const { settings } = cluster;
-  const workloads = systemOwners(cluster).filter(({ workload, kind }) => workload && kind !== 'StatefulSet');
+  const workloads = platformOwners(cluster).filter(({ workload }) => workload);
   const apps = settings.expect.apps ?? [];
   const expected = apps.length > 0 ? ` and ${counted(apps.length, 'expected app')}` : '';
   return {
-    summary: `Checked ${counted(workloads.length, 'system workload')}${expected}`,
+    summary: `Checked ${counted(workloads.length, 'platform workload')}${expected}`,
     symptoms: [
-      ...lostDns(cluster),
-      ...workloads.flatMap((owner) => shortfall(cluster, owner)),
+      ...unlessScalingToZero(cluster, [
+        ...lostDns(cluster),
+        ...workloads.flatMap((owner) => unlessAbandoned(cluster, owner, shortfall(cluster, owner))),
+      ]),
       ...apps.flatMap((app) => absentApp(cluster, app)),
     ],
   };
@@ -97,10 +96,7 @@ export const systemApps: Check = {
   id: 'system.apps',
   title: 'System apps',
   reasons: ['PodsMissing', 'RolloutStuck', 'ReplicaFailure', 'DNSDown', 'DNSStarting', 'AppNotRunning'],
-  reads: [
-    ...[PODS, DEPLOYMENTS, DAEMON_SETS].map((kind) => ({ kind, namespaces: systemNamespaces })),
-    { kind: DAEMON_SETS },
-  ],
+  reads: [...PLATFORM_PODS, ...ALL_WORKLOADS, ...BACKEND_NEEDS],
   consults: POD_JUDGING_NEEDS,
   run,
 };

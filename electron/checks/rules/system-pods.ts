@@ -2,12 +2,14 @@ import { counted } from '../../../shared/wording.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { inNamespace, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { inNamespace, whileFailing, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { oldest } from '../engine/grace-timer.ts';
+import { BACKEND_NEEDS } from '../facts/backends.ts';
 import { areAllYoung, nodeFacts } from '../facts/nodes.ts';
 import { ownersIn, podCount, podsReady } from '../facts/owners.ts';
-import { systemNamespaces, systemOwners } from '../facts/scope.ts';
+import { PLATFORM_PODS, platformOwners, unlessAbandoned } from '../facts/platform.ts';
 import { POD_JUDGING_NEEDS, unreadyPods } from '../facts/unready-pods.ts';
+import { unlessScalingToZero } from '../facts/zero-nodes.ts';
 
 const FEWEST_PODS_ONCE_STARTED = 2;
 
@@ -31,10 +33,13 @@ function stillAppearing(cluster: CheckContext): Symptom[] {
 }
 
 function run(cluster: CheckContext): Outcome {
-  const owners = systemOwners(cluster);
+  const owners = platformOwners(cluster);
   return {
     summary: podsReady(owners),
-    symptoms: [...owners.flatMap((owner) => unreadyPods(cluster, owner)), ...stillAppearing(cluster)],
+    symptoms: unlessScalingToZero(cluster, [
+      ...owners.flatMap((owner) => unlessAbandoned(cluster, owner, unreadyPods(cluster, owner))),
+      ...stillAppearing(cluster),
+    ]),
   };
 }
 
@@ -43,7 +48,7 @@ export const systemPods: Check = {
   title: 'System pods',
   reasons: ['PodNotReady', 'Unschedulable', 'CrashLoop', 'SystemPodsAppearing'],
   general: true,
-  reads: [{ kind: PODS, namespaces: systemNamespaces }],
+  reads: [...PLATFORM_PODS, ...whileFailing(BACKEND_NEEDS)],
   consults: POD_JUDGING_NEEDS,
   run,
 };

@@ -1,28 +1,126 @@
+import { isProblem } from '../../../shared/health.ts';
 import { counted, listed } from '../../../shared/wording.ts';
+import { NAMESPACES } from '../../objects/kinds/namespaces.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
+import { desiredPods, WORKLOAD_KINDS } from '../../objects/kinds/workloads.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { skipped, type Check, type Outcome } from '../engine/check.ts';
-import { podsReady, WORKLOAD_KINDS } from '../facts/owners.ts';
-import { watchedNamespaces, watchedOwners } from '../facts/scope.ts';
-import { shortfall } from '../facts/shortfall.ts';
+import type { Check, Need, Outcome, Symptom } from '../engine/check.ts';
+import { APPLICATION_NEEDS, applicationSymptoms } from '../facts/applications.ts';
+import { podsReady, wantedCount, type Owner } from '../facts/owners.ts';
+import { aboutOwner, shortfall, waitsForSpares } from '../facts/shortfall.ts';
 import { POD_JUDGING_NEEDS, unreadyPods } from '../facts/unready-pods.ts';
+import {
+  mayListAllWorkloads,
+  namedNamespaces,
+  needsNamespaceNames,
+  watchedNamespaces,
+  watchedOwners,
+  watchedPodNamespaces,
+} from '../facts/watched.ts';
+import { allWorkloads, pathName, workloadsIn } from '../facts/workloads.ts';
+import { unlessScalingToZero } from '../facts/zero-nodes.ts';
+import { shareIs } from '../phrases.ts';
+
+function rollout(owner: Owner): Symptom[] {
+  const { workload, name } = owner;
+  if (!workload || !('paused' in workload) || workload.paused || waitsForSpares(owner)) return [];
+  const { generation, observedGeneration, updated, existing } = workload;
+  const desired = desiredPods(workload);
+  const unobserved = observedGeneration < generation;
+  if (!unobserved && (observedGeneration === 0 || (updated >= desired && existing <= updated))) return [];
+  const message = unobserved
+    ? 'Its controller has not seen the last change yet'
+    : `${shareIs(Math.min(updated, desired), desired, 'pod')} updated`;
+  return [
+    { ...aboutOwner(owner), level: 'progressing', reason: 'RollingOut', message, headline: `${name} is rolling out` },
+  ];
+}
+
+function watchedWorkload(cluster: CheckContext, owner: Owner): Symptom[] {
+  const symptoms = [...unreadyPods(cluster, owner), ...shortfall(cluster, owner)];
+  if (symptoms.length === 0) return rollout(owner);
+  const pods = owner.unready;
+  // One pod that is still inside its grace period may yet bring it up.
+  const hope = pods.some((pod) => unreadyPods(cluster, owner, [pod]).some(({ level }) => !isProblem(level)));
+  if (owner.podsUnread || owner.ready.length > 0 || wantedCount(owner) === 0 || hope) return symptoms;
+  const level = cluster.settings.production ? 'critical' : 'degraded';
+  return symptoms.map((symptom) =>
+    isProblem(symptom.level) ? { ...symptom, level, down: true, headline: `${pathName(owner)} is down` } : symptom,
+  );
+}
+
+function emptyNamespaces(cluster: CheckContext): string[] {
+  const { objects } = cluster;
+  const isRead = (name: string): boolean => WORKLOAD_KINDS.every((kind) => !objects.gap(kind, name));
+  return namedNamespaces(cluster).filter((name) => isRead(name) && workloadsIn(cluster, name).length === 0);
+}
+
+/** A user whose rights come from Roles inside a namespace has no need to ask whether it exists. */
+function mustAskIfTheyExist(cluster: CheckContext): boolean {
+  return mayListAllWorkloads(cluster) && emptyNamespaces(cluster).length > 0;
+}
+
+function emptyNamespace(cluster: CheckContext, name: string): Symptom {
+  const known = mustAskIfTheyExist(cluster) ? cluster.objects.list(NAMESPACES) : [];
+  const missing = known.length > 0 && !known.some((namespace) => namespace.name === name);
+  const headline = `The namespace ${name} ${missing ? 'does not exist' : 'has no workloads'}`;
+  return {
+    level: missing ? 'degraded' : 'notice',
+    subject: { kind: 'Namespace', name },
+    reason: missing ? 'NamespaceMissing' : 'NamespaceEmpty',
+    message: `${headline}, although the namespaces setting names it`,
+    headline,
+    command: ['get', 'namespaces'],
+  };
+}
+
+function summaryOf(cluster: CheckContext): string {
+  const [namespaces, owners] = [watchedNamespaces(cluster), watchedOwners(cluster)];
+  if (namespaces.length === 0)
+    return `Checked ${counted(allWorkloads(cluster).length, 'workload')}; set namespaces to check their pods too`;
+  const where = `${counted(owners.length, 'workload')} of ${listed(namespaces)}`;
+  return watchedPodNamespaces(cluster).length < namespaces.length
+    ? `Checked ${where}`
+    : `${podsReady(owners)} in ${where}`;
+}
 
 function run(cluster: CheckContext): Outcome {
-  const namespaces = watchedNamespaces(cluster);
-  if (namespaces.length === 0) return skipped('Set namespaces to watch your own workloads');
-  const owners = watchedOwners(cluster);
-  return {
-    summary: `${podsReady(owners)} in ${counted(owners.length, 'workload')} of ${listed(namespaces)}`,
-    symptoms: owners.flatMap((owner) => [...unreadyPods(cluster, owner), ...shortfall(cluster, owner)]),
-  };
+  const symptoms = [
+    ...watchedOwners(cluster).flatMap((owner) => watchedWorkload(cluster, owner)),
+    ...applicationSymptoms(cluster),
+  ];
+  const empty = emptyNamespaces(cluster).map((name) => emptyNamespace(cluster, name));
+  return { summary: summaryOf(cluster), symptoms: [...unlessScalingToZero(cluster, symptoms), ...empty] };
 }
 
 export const workloads: Check = {
   id: 'workloads',
   title: 'Workloads',
-  reasons: ['PodNotReady', 'Unschedulable', 'CrashLoop', 'PodsMissing', 'RolloutStuck', 'ReplicaFailure'],
+  reasons: [
+    'PodNotReady',
+    'Unschedulable',
+    'CrashLoop',
+    'PodsMissing',
+    'RolloutStuck',
+    'ReplicaFailure',
+    'RollingOut',
+    'ApplicationDown',
+    'NamespaceMissing',
+    'NamespaceEmpty',
+  ],
   general: true,
-  reads: [PODS, ...WORKLOAD_KINDS].map((kind) => ({ kind, namespaces: watchedNamespaces })),
-  consults: POD_JUDGING_NEEDS,
+  reads: [
+    { kind: PODS, namespaces: watchedPodNamespaces },
+    ...WORKLOAD_KINDS.flatMap((kind): Need[] => [
+      { kind, namespaces: watchedNamespaces },
+      // A user who may read only the watched namespaces gets a verdict on those.
+      {
+        kind,
+        when: (cluster) => watchedNamespaces(cluster).length === 0 || cluster.objects.gap(kind)?.cause !== 'forbidden',
+      },
+    ]),
+    { kind: NAMESPACES, when: (cluster) => needsNamespaceNames(cluster) || mustAskIfTheyExist(cluster) },
+  ],
+  consults: [...POD_JUDGING_NEEDS, ...APPLICATION_NEEDS],
   run,
 };

@@ -6,8 +6,8 @@ export interface Query extends Selection {
   version?: string;
 }
 
-/** It also identifies the query. */
-export function pathOf({ kind: { group, resource }, namespace, version = 'v1' }: Query): string {
+export function pathOf({ kind: { group, resource }, namespace, filter, version = 'v1' }: Query): string {
   const scope = namespace === undefined ? '' : `/namespaces/${encodeURIComponent(namespace)}`;
-  return `${group ? `/apis/${group}` : '/api'}/${encodeURIComponent(version)}${scope}/${resource}`;
+  const search = filter ? `?${filter.parameter}=${encodeURIComponent(filter.selector)}` : '';
+  return `${group ? `/apis/${group}` : '/api'}/${encodeURIComponent(version)}${scope}/${resource}${search}`;
 }

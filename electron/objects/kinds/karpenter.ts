@@ -1,9 +1,18 @@
-import { at, shape, text, type Decoded } from '../codec.ts';
+import { at, labels, mapped, shape, text, type Decoded } from '../codec.ts';
 import type { Kind } from '../kind.ts';
 import { conditions, metadata } from '../metadata.ts';
 
+const POOL_LABEL = 'karpenter.sh/nodepool';
+
 const codec = shape({
   ...metadata,
+  pool: at(
+    'metadata.labels',
+    mapped(
+      labels((key) => key === POOL_LABEL),
+      (kept) => kept[POOL_LABEL] ?? '',
+    ),
+  ),
   nodeName: at('status.nodeName', text),
   conditions: at('status.conditions', conditions),
 });

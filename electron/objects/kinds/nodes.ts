@@ -19,6 +19,7 @@ export const SPOT_LABELS = {
   'karpenter.sh/capacity-type': 'spot',
   'eks.amazonaws.com/capacityType': 'spot',
   'cloud.google.com/gke-spot': 'true',
+  'cloud.google.com/gke-preemptible': 'true',
   'kubernetes.azure.com/scalesetpriority': 'spot',
 };
 export const ROLE_PREFIX = 'node-role.kubernetes.io/';
@@ -26,18 +27,10 @@ export const MICROK8S_CONTROL_PLANE_LABEL = 'node.kubernetes.io/microk8s-control
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
 export const UNMANAGED_ANNOTATION = 'node.machine.sapcloud.io/not-managed-by-mcm';
 
-const KEPT_LABELS = new Set([
-  ...GROUP_LABELS,
-  ...ZONE_LABELS,
-  ...Object.keys(SPOT_LABELS),
-  MICROK8S_CONTROL_PLANE_LABEL,
-  HOSTNAME_LABEL,
-]);
-
-const keptLabels = labels((key) => KEPT_LABELS.has(key) || key.startsWith(ROLE_PREFIX));
 const keptAnnotations = labels((key) => key === UNMANAGED_ANNOTATION);
 const taint = shapeOf<V1Taint>()({
   key: at('key:1', word),
+  value: at('value:2', word),
   effect: at('effect:3', word),
   addedAt: at('timeAdded:4', time),
 });
@@ -45,7 +38,7 @@ const address = shapeOf<V1NodeAddress>()({ type: at('type:1', word), address: at
 
 const node = shapeOf<V1Node>()({
   ...metadata,
-  labels: at('metadata:1.labels:11', keptLabels),
+  labels: at('metadata:1.labels:11', labels()),
   annotations: at('metadata:1.annotations:12', keptAnnotations),
   cordoned: at('spec:2.unschedulable:4', flag),
   taints: at('spec:2.taints:5', list(taint)),

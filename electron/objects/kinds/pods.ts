@@ -1,5 +1,6 @@
 import type {
   V1Container,
+  V1EnvVar,
   V1ContainerStateTerminated,
   V1ContainerStateWaiting,
   V1ContainerStatus,
@@ -33,22 +34,39 @@ const containerStatus = shapeOf<V1ContainerStatus>()({
   lastExit: at('lastState:3.terminated:3', optional(exit)),
   ready: at('ready:4', flag),
   restarts: at('restartCount:5', integer),
+  image: at('image:6', word),
 });
 export type ContainerStatus = Decoded<typeof containerStatus>;
 
 const electionWords = list(text, (word) => word.includes('--leader-elect'));
-const electionFlags = list(
-  shapeOf<V1Container>()({ command: at('command:3', electionWords), args: at('args:4', electionWords) }),
-  ({ command, args }) => command.length + args.length > 0,
+const kubeVipSwitch = list(
+  shapeOf<V1EnvVar>()({ name: at('name:1', word), value: at('value:2', word) }),
+  ({ name, value }) => name === 'svc_enable' && /^(true|t|1)$/i.test(value),
 );
+
+/** The few flags and variables that a check looks at, for each container that has any. */
+export const containerOptions = list(
+  shapeOf<V1Container>()({
+    command: at('command:3', electionWords),
+    args: at('args:4', electionWords),
+    servesLoadBalancers: at('env:7', kubeVipSwitch),
+  }),
+  ({ command, args, servesLoadBalancers }) => command.length + args.length + servesLoadBalancers.length > 0,
+);
+
+export const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
 
 const pod = shapeOf<V1Pod>()({
   ...metadata,
   labels: at('metadata:1.labels:11', labels()),
   owners: at('metadata:1.ownerReferences:13', list(owner)),
-  /** For each container that has any, the words of its command line that concern leader election. */
-  electionFlags: at('spec:2.containers:2', electionFlags),
+  annotations: at(
+    'metadata:1.annotations:12',
+    labels((key) => key === MIRROR_ANNOTATION),
+  ),
+  options: at('spec:2.containers:2', containerOptions),
   nodeName: at('spec:2.nodeName:10', text),
+  priority: at('spec:2.priority:25', integer),
   phase: at('status:3.phase:1', word),
   conditions: at('status:3.conditions:2', conditions),
   message: at('status:3.message:3', text),

@@ -1,0 +1,80 @@
+import { HOUR, MINUTE } from '../../../shared/time.ts';
+import { counted, listed } from '../../../shared/wording.ts';
+import { NODES } from '../../objects/kinds/nodes.ts';
+import { SIGNING_REQUESTS, type SigningRequest } from '../../objects/kinds/signing-requests.ts';
+import { conditionOf } from '../conditions.ts';
+import type { CheckContext } from '../engine/check-context.ts';
+import type { Check, Outcome, Symptom } from '../engine/check.ts';
+import { newest, oldest } from '../engine/grace-timer.ts';
+import { nodeFacts } from '../facts/nodes.ts';
+import { byName } from '../phrases.ts';
+
+const GRACE = 15 * MINUTE;
+/**
+ * A kubelet that is still waiting asks again every quarter of an hour. Approved requests are deleted after an hour but
+ * pending ones only after a day, so older ones may well have been followed by an approval.
+ */
+const STILL_ASKING = HOUR;
+const NODE_USER = 'system:node:';
+const KUBELET_SIGNERS = ['kubernetes.io/kubelet-serving', 'kubernetes.io/kube-apiserver-client-kubelet'];
+
+/** Since when one kubelet's requests to one signer have been pending. */
+function pendingSince({ timer }: CheckContext, requests: SigningRequest[], nodeCreatedAt = 0): number | undefined {
+  const approvedAt =
+    newest(requests.filter((it) => conditionOf(it, 'Approved')).map(({ createdAt }) => createdAt)) ?? 0;
+  const times = requests
+    .filter(
+      ({ conditions, createdAt = 0 }) =>
+        conditions.length === 0 && createdAt > approvedAt && createdAt >= nodeCreatedAt,
+    )
+    .map(({ createdAt }) => createdAt);
+  return timer.within(newest(times), STILL_ASKING) && !timer.within(oldest(times), GRACE) ? oldest(times) : undefined;
+}
+
+function run(cluster: CheckContext): Outcome {
+  const { named } = nodeFacts(cluster);
+  const byNode = new Map<string, SigningRequest[]>();
+  for (const request of cluster.objects.list(SIGNING_REQUESTS)) {
+    const name = request.username.startsWith(NODE_USER) ? request.username.slice(NODE_USER.length) : '';
+    // A node that is not ready has a finding of its own.
+    if (named.get(name)?.ready) byNode.set(name, [...(byNode.get(name) ?? []), request]);
+  }
+  const waiting = [...byNode]
+    .flatMap(([name, requests]) => {
+      const since = oldest(
+        KUBELET_SIGNERS.map((signer) =>
+          pendingSince(
+            cluster,
+            requests.filter((it) => it.signer === signer),
+            named.get(name)?.node.createdAt,
+          ),
+        ),
+      );
+      return since === undefined ? [] : [{ kind: 'Node', name, since }];
+    })
+    .sort(byName);
+  if (waiting.length === 0) return { summary: 'No kubelet is waiting for a certificate' };
+  const headline = `${counted(waiting.length, 'kubelet is', 'kubelets are')} waiting for a certificate`;
+  const symptom: Symptom = {
+    level: 'degraded',
+    subject: { kind: 'Cluster', name: 'kubelet-certificates' },
+    reason: 'KubeletCertificatePending',
+    message: `Nothing approves the certificate signing requests of ${listed(
+      waiting.map(({ name }) => name),
+      10,
+    )}. Without a certificate, logs, exec and metrics fail there`,
+    headline,
+    since: oldest(waiting.map(({ since }) => since)),
+    command: ['get', 'certificatesigningrequests'],
+    evidence: waiting,
+  };
+  return { summary: headline, symptoms: [symptom] };
+}
+
+export const nodesCertificates: Check = {
+  id: 'nodes.certificates',
+  title: 'Kubelet certificates',
+  reasons: ['KubeletCertificatePending'],
+  requires: [{ kind: SIGNING_REQUESTS }, { kind: NODES }],
+  run,
+};

@@ -1,0 +1,18 @@
+export function isPattern(text: string): boolean {
+  return text.includes('*');
+}
+
+/** `*` stands for any characters, or none. Every other character stands for itself. */
+export function matchesPattern(pattern: string, name: string): boolean {
+  const [first = '', ...middle] = pattern.split('*');
+  const last = middle.pop();
+  if (last === undefined) return name === first;
+  if (!name.startsWith(first)) return false;
+  let from = first.length;
+  for (const part of middle) {
+    const at = name.indexOf(part, from);
+    if (at < 0) return false;
+    from = at + part.length;
+  }
+  return name.length - last.length >= from && name.endsWith(last);
+}
