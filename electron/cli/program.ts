@@ -85,9 +85,9 @@ function describe(exit: (code: number) => void): Command {
     .argument('<name>', 'a context, or - for the one before')
     .action(async (name: string, flags: Flags) => exit(await (await import('./use.ts')).use(name, flags)));
 
-  command('cluster-role', 'print the read-only ClusterRole that every check needs', [], {
+  command('cluster-role', 'print the read-only ClusterRole that every check needs', [config], {
     'masthead cluster-role | kubectl apply -f -': 'create it; then bind it to your user',
-  }).action(async () => print((await import('../checks/engine/cluster-role.ts')).clusterRole()));
+  }).action(async (flags: Flags) => (await import('./cluster-role.ts')).printClusterRole(flags));
 
   command('completion', 'print the script that completes commands and context names', [], {
     'source <(masthead completion bash)': 'in ~/.bashrc',

@@ -33,7 +33,10 @@ function episodesAt({ episodes = [] }: SampleCluster, { startedAt, now }: Moment
   const elapsed = Math.max(0, now - startedAt) % ROUND;
   return episodes
     .filter(({ from, until = ROUND }) => elapsed >= from && elapsed < until)
-    .map(({ failure, from, until }) => ({ failure, from: from + (until === undefined ? startedAt : now - elapsed) }));
+    .map(({ failure, from, until, age = 0 }) => ({
+      failure,
+      from: from - age + (until === undefined ? startedAt : now - elapsed),
+    }));
 }
 
 function objectsAt(sample: SampleCluster, moment: Moment): SampleObjects {

@@ -13,6 +13,15 @@ import {
   schedulerDies,
   type DemoFailure,
 } from './failures.ts';
+import {
+  applicationGoesDown,
+  certificateIsNotRenewed,
+  loadBalancerGetsNoAddress,
+  nobodyApprovesAKubelet,
+  nodeRunsOutOfAddresses,
+  upgradeIsUnderWay,
+  webhookLosesItsPods,
+} from './outages.ts';
 import { suffix, type Layout } from './sample-objects.ts';
 
 /** The story then starts again. */
@@ -23,6 +32,8 @@ export interface Episode {
   /** From the start of the round; before it for what was already so. */
   from: number;
   until?: number;
+  /** How long it seems to have lasted when it begins, so that nobody has to wait out a grace period. */
+  age?: number;
 }
 
 export interface SampleCluster {
@@ -71,7 +82,7 @@ function aks(pools: Layout['pools'], apps?: Layout['apps']): Layout {
   };
 }
 
-function selfManaged(controlPlane: number, pools: Layout['pools']): Layout {
+function selfManaged(controlPlane: number, pools: Layout['pools'], apps?: Layout['apps']): Layout {
   return {
     version: 'v1.34.3',
     zones: ['rack-1', 'rack-2', 'rack-3'],
@@ -80,6 +91,7 @@ function selfManaged(controlPlane: number, pools: Layout['pools']): Layout {
     networkPlugin: 'cilium',
     controlPlane,
     pools,
+    apps,
   };
 }
 
@@ -106,7 +118,15 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     latencyMs: 38,
     layout: eks('eu-west-1', { system: 3, general: 18, memory: 6 }, { 'shop/cart': 3, 'shop/checkout': 4 }),
     settings: { pinned: true, production: true, namespaces: ['shop'] },
-    episodes: [{ failure: podsRunOutOfMemory('coredns', 2), from: 15 * SECOND, until: 75 * SECOND }],
+    episodes: [
+      { failure: podsRunOutOfMemory('coredns', 2), from: 15 * SECOND, until: 75 * SECOND },
+      {
+        failure: webhookLosesItsPods('shop/cart', 'shop/checkout'),
+        from: 150 * SECOND,
+        until: 210 * SECOND,
+        age: 3 * MINUTE,
+      },
+    ],
   },
   {
     name: 'gke_example-data_europe-west1_analytics',
@@ -117,25 +137,36 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     episodes: [
       { failure: nodesJoin(160, 161, 162, 163, 164), from: -2 * MINUTE, until: 150 * SECOND },
       { failure: nodesAreCordoned(8, 71), from: -25 * MINUTE },
+      { failure: upgradeIsUnderWay(24, 'v1.33.5-gke.1201000'), from: -HOUR },
     ],
   },
   {
     name: 'metal-fra',
     server: 'https://metal-fra.example.com:6443',
     latencyMs: 21,
-    layout: selfManaged(3, { worker: 9, storage: 3 }),
+    layout: selfManaged(3, { worker: 9, storage: 3 }, { 'search/indexer': 2, 'search/api': 2, 'wiki/web': 2 }),
     settings: { pinned: true, expect: { controlPlane: 3, groups: { worker: 9, storage: 3 } } },
     episodes: [
       { failure: nodesDie(5), from: -23 * MINUTE, until: 2 * MINUTE },
       { failure: diskFills(2), from: -48 * MINUTE, until: 2 * MINUTE },
+      {
+        failure: nodeRunsOutOfAddresses(7, 'search/indexer', 'search/api', 'wiki/web'),
+        from: -17 * MINUTE,
+        until: 2 * MINUTE,
+      },
+      { failure: certificateIsNotRenewed('wiki', 'wiki-tls'), from: -3 * HOUR, until: 2 * MINUTE },
     ],
   },
   {
     name: 'staging',
     server: 'https://staging.aks.example.com',
     latencyMs: 29,
-    layout: aks({ system: 2, apps: 6 }),
-    episodes: [{ failure: nodesJoin(1, 2), from: -3 * MINUTE, until: 3 * MINUTE }],
+    layout: aks({ system: 2, apps: 6 }, { 'preview-214/web': 1 }),
+    episodes: [
+      { failure: nodesJoin(1, 2), from: -3 * MINUTE, until: 3 * MINUTE },
+      { failure: applicationGoesDown('preview-214/web'), from: -52 * MINUTE },
+      { failure: loadBalancerGetsNoAddress('preview-214', 'web'), from: -52 * MINUTE },
+    ],
   },
   {
     name: 'chaos-lab',
@@ -146,6 +177,7 @@ export const SAMPLE_FLEET: SampleCluster[] = [
     episodes: [
       { failure: schedulerDies, from: -34 * MINUTE },
       { failure: podsFindNoRoom('metrics-server', 1), from: -40 * MINUTE },
+      { failure: nobodyApprovesAKubelet, from: -20 * MINUTE, until: ROUND },
     ],
   },
   {

@@ -9,7 +9,7 @@ import { HOSTNAME_LABEL, NODES, ROLE_PREFIX, type Node } from '../objects/kinds/
 import { PODS, type Pod } from '../objects/kinds/pods.ts';
 import { DAEMON_SETS, DEPLOYMENTS, type DaemonSet, type Deployment } from '../objects/kinds/workloads.ts';
 import { SYSTEM_NAMESPACE, type Condition } from '../objects/metadata.ts';
-import { completeStore, type ObjectStore } from '../objects/store.ts';
+import { completeStore, type Listing, type ObjectStore } from '../objects/store.ts';
 
 const AGE = 41 * DAY;
 const STATIC_PODS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler'];
@@ -37,19 +37,25 @@ export interface SampleObjects {
   daemonSets: DaemonSet[];
   leases: Lease[];
   apiServices: ObjectOf<typeof API_SERVICES>[];
+  /** Objects of further kinds, which a failure brings with it. */
+  others: Listing[];
   forbidden: Kind[];
 }
 
 export function storeOf(objects: SampleObjects): ObjectStore {
-  return completeStore([
-    { kind: NODES, objects: objects.nodes },
-    { kind: PODS, objects: objects.pods },
-    { kind: DEPLOYMENTS, objects: objects.deployments },
-    { kind: DAEMON_SETS, objects: objects.daemonSets },
-    { kind: LEADER_LEASES, objects: objects.leases },
-    { kind: API_SERVICES, objects: objects.apiServices },
-    ...objects.forbidden.map((kind) => ({ kind, objects: [], gap: forbidden({ kind }) })),
-  ]);
+  return completeStore(
+    [
+      { kind: NODES, objects: objects.nodes },
+      { kind: PODS, objects: objects.pods },
+      { kind: DEPLOYMENTS, objects: objects.deployments },
+      { kind: DAEMON_SETS, objects: objects.daemonSets },
+      { kind: LEADER_LEASES, objects: objects.leases },
+      { kind: API_SERVICES, objects: objects.apiServices },
+      ...objects.others,
+      ...objects.forbidden.map((kind) => ({ kind, objects: [], gap: forbidden({ kind }) })),
+    ],
+    objects.others.map(({ kind }) => kind.group),
+  );
 }
 
 /** Letters that look random but are always the same for one `seed`. */
@@ -157,5 +163,5 @@ export function sampleObjects(layout: Layout, now: number): SampleObjects {
     renewedAt: now,
     observedAt: now,
   }));
-  return { nodes, pods, deployments, daemonSets, leases, apiServices: [metrics], forbidden: [] };
+  return { nodes, pods, deployments, daemonSets, leases, apiServices: [metrics], others: [], forbidden: [] };
 }

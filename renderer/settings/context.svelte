@@ -8,7 +8,7 @@
   import Choice from './choice.svelte';
   import ExpectNow from './expect-now.svelte';
   import { unknownNodesWarning } from './expectations.ts';
-  import { APPS, CONTROL_PLANE, GROUP_SIZES, NAMESPACES, NODES, POD_SELECTORS, TEXT } from './notation.ts';
+  import { APPS, CONTROL_PLANE, GROUP_SIZES, NAMESPACES, NODES, POD_SELECTORS, RESOURCES, TEXT } from './notation.ts';
   import { saveSetting } from './saving.svelte.ts';
   import Section from './section.svelte';
   import TextSetting from './text-setting.svelte';
@@ -16,7 +16,11 @@
 
   const FLAGS = [
     ['pinned', 'Pinned', 'Always listed. You are notified when its status becomes unknown.'],
-    ['production', 'Production', 'Tagged “prod”. Masthead asks before switching kubectl to it.'],
+    [
+      'production',
+      'Production',
+      'Tagged “prod”. Any application that is down counts, and Masthead asks before switching kubectl to it.',
+    ],
     ['quiet', 'Quiet', 'Sends no notifications, and does not affect the tray icon.'],
   ] as const;
 
@@ -83,8 +87,8 @@
 <Section title="Checks">
   <TextSetting
     label="Namespaces"
-    hint="Also check the workloads in these namespaces."
-    placeholder="e.g. shop, payments"
+    hint="Check every pod in these namespaces. * matches any text."
+    placeholder="e.g. shop, team-*"
     path={at('namespaces')}
     value={settings.namespaces}
     notation={NAMESPACES}
@@ -135,6 +139,15 @@
     path={at('expect', 'pods')}
     value={expect.pods}
     notation={POD_SELECTORS}
+    lines
+  />
+  <TextSetting
+    label="Custom resources"
+    hint="One kind on each line. Add “in NAMESPACE” to narrow it, or “: CONDITION” if that is not Ready."
+    placeholder="e.g. clusters.postgresql.cnpg.io"
+    path={at('expect', 'resources')}
+    value={expect.resources}
+    notation={RESOURCES}
     lines
   />
 </Section>

@@ -87,6 +87,23 @@ export const POD_SELECTORS: Notation<NonNullable<Expectations['pods']>> = {
     }),
 };
 
+export const RESOURCES: Notation<NonNullable<Expectations['resources']>> = {
+  write: (resources) =>
+    resources
+      .map(
+        ({ kind, namespace, condition }) =>
+          `${kind}${namespace ? ` in ${namespace}` : ''}${condition ? `: ${condition}` : ''}`,
+      )
+      .join('\n'),
+  read: (text) =>
+    entries(text, /\n/).map((line) => {
+      const [, kind, namespace, condition] =
+        /^([^\s:,]+)(?:\s+in\s+([^\s:]+))?(?:\s*:\s*([^\s=,]+))?$/.exec(line) ?? [];
+      if (!kind) throw new InputError(`“${line}” should look like clusters.postgresql.cnpg.io in db: Ready`);
+      return { kind, ...(namespace && { namespace }), ...(condition && { condition }) };
+    }),
+};
+
 /** Beside its field a setting needs no path, only the place in a list. */
 export function besideField(message: string, path: readonly string[]): string {
   const [before = '', after] = message.split(`: ${path.join('.')}`);

@@ -71,3 +71,14 @@ test('follows the settings, and leaves no timer when closed', () => {
   fleet.close();
   expect(vi.getTimerCount()).toBe(0);
 });
+
+test('shows a finding of each check that looks beyond nodes and kube-system', () => {
+  const reasons = (ending: string) => cluster(ending).checks.flatMap(({ findings }) => findings.map((it) => it.reason));
+  expect(reasons('metal-fra')).toEqual(expect.arrayContaining(['PodsStuckCreating', 'CertificateNotRenewed']));
+  expect(reasons('staging')).toEqual(expect.arrayContaining(['ApplicationDown', 'LoadBalancerPending']));
+  expect(reasons('analytics')).toContain('KubeletVersionsDiffer');
+  expect(reasons('chaos-lab')).toContain('KubeletCertificatePending');
+  vi.advanceTimersByTime(150 * SECOND);
+  expect(cluster('shop-prod').status).toBe('critical');
+  expect(reasons('shop-prod')).toEqual(['WebhookDown']);
+});

@@ -9,6 +9,7 @@ import {
   NAMESPACES,
   NODES,
   POD_SELECTORS,
+  RESOURCES,
 } from '../../../renderer/settings/notation.ts';
 
 const name = fc.stringMatching(/^[a-z][a-z\d-]{0,8}\d$/);
@@ -20,6 +21,21 @@ test.each([
   ['controlPlane', CONTROL_PLANE, fc.oneof(fc.nat(9), names)],
   ['groups', GROUP_SIZES, fc.dictionary(name, fc.nat(5000), { minKeys: 1 })],
   ['pods', POD_SELECTORS, fc.array(fc.record({ namespace: name, selector }), { minLength: 1 })],
+  [
+    'resources',
+    RESOURCES,
+    fc.array(
+      fc.record(
+        {
+          kind: name.map((it) => `${it}.example.com`),
+          namespace: name,
+          condition: fc.constantFrom('Available', 'example.com/Synced'),
+        },
+        { requiredKeys: ['kind'] },
+      ),
+      { minLength: 1 },
+    ),
+  ],
 ])('expect.%s survives the trip through its field and the file', (key, notation, values) => {
   fc.assert(
     fc.property(values, (value) => {
