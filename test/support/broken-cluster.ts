@@ -26,7 +26,7 @@ export const BROKEN = [
   ...workers(3, { labels: { 'karpenter.sh/nodepool': 'pool' }, addresses: ['10.0.0.1'] }),
   node('cp1', { labels: CONTROL_PLANE, addresses: ['fd00::1'] }),
   node('cp2', { labels: CONTROL_PLANE, down: 20 }),
-  node('new', { age: 2, down: 2 }),
+  node('new', { joining: 2 }),
   node('full', {
     cordoned: true,
     conditions: [is('DiskPressure', 'True', 3)],

@@ -2,6 +2,7 @@
 import { MINUTE, timestamp } from '../../shared/time.ts';
 
 export const NOW = Date.parse('2030-06-15T12:00:00Z');
+export const WEEK = 7 * 24 * 60;
 const LONG_AGO = 30 * 24 * 60;
 export const ago = (minutes: number) => timestamp(NOW - minutes * MINUTE);
 
@@ -39,8 +40,11 @@ export interface NodeOptions extends Common {
   /** For how long it has been unready, or ready. */
   down?: number;
   up?: number;
+  /** Its age, if it has never been ready. */
+  joining?: number;
+  version?: string;
   cordoned?: boolean;
-  /** `key`, or `key:Effect`. */
+  /** `key`, `key=value` or `key:Effect`. */
   taints?: string[];
   conditions?: object[];
   addresses?: string[];
@@ -48,19 +52,27 @@ export interface NodeOptions extends Common {
 
 export function node(name: string, options: NodeOptions = {}) {
   const { down, up = options.age, cordoned, taints = [], conditions = [], addresses = [] } = options;
+  const { joining, version } = options;
   const ready =
-    down === undefined ? is('Ready', 'True', up) : is('Ready', 'Unknown', down, 'NodeStatusUnknown', 'No word.');
+    joining !== undefined
+      ? is('Ready', 'False', joining, 'KubeletNotReady', 'No network plugin.')
+      : down === undefined
+        ? is('Ready', 'True', up)
+        : is('Ready', 'Unknown', down, 'NodeStatusUnknown', 'No word.');
   return saved('v1 Node', name, {
+    age: joining,
     spec: {
       unschedulable: cordoned,
       taints: [...taints, ...(cordoned ? ['node.kubernetes.io/unschedulable'] : [])].map((taint) => {
-        const [key, effect = 'NoSchedule'] = taint.split(':');
-        return { key, effect };
+        const [pair = '', effect = 'NoSchedule'] = taint.split(':');
+        const [key, value] = pair.split('=');
+        return { key, value, effect };
       }),
     },
     status: {
       conditions: [...conditions, ready],
       addresses: addresses.map((address) => ({ type: 'InternalIP', address })),
+      nodeInfo: { kubeletVersion: version },
     },
     ...options,
   });

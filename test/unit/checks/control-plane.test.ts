@@ -33,7 +33,7 @@ describe('control-plane.nodes', () => {
     ['a', { labels: { 'node-role.kubernetes.io/master': '' } }, 'healthy'],
     ['a', { labels: { 'node.kubernetes.io/microk8s-controlplane': 'x' } }, 'healthy'],
     ['a', { taints: ['node-role.kubernetes.io/control-plane'] }, 'healthy'],
-    ['a', { labels: { 'node-role.kubernetes.io/etcd': 'true' } }, 'skipped'],
+    ['a', { labels: { 'node-role.kubernetes.io/etcd': 'true' } }, 'healthy'],
     ['master', {}, 'healthy'],
     ['e2e-master', {}, 'healthy'],
     ['e2e-master-x7f', {}, 'healthy'],
@@ -59,7 +59,7 @@ describe('control-plane.nodes', () => {
   });
 
   test('joining and leaving ones are not counted', () => {
-    expect(statusOf(controlPlane({}, { age: 1, down: 1 }, { down: 1, cordoned: true }))).toBe('healthy');
+    expect(statusOf(controlPlane({}, { joining: 1 }, { down: 1, cordoned: true }))).toBe('healthy');
   });
 
   test.each<[number | string[], string, string]>([
@@ -80,7 +80,11 @@ describe('static pods', () => {
     [4, 'progressing'],
     [5, 'degraded'],
   ])('one that is missing %s min after its node became ready is %s', (up, level) => {
-    const verdict = judged([...controlPlane({}, { up }), ...staticPods('cp1'), ...staticPods('cp2').slice(1)]);
+    const verdict = judged([
+      ...controlPlane({}, { up }, {}),
+      ...['cp1', 'cp3'].flatMap(staticPods),
+      ...staticPods('cp2').slice(1),
+    ]);
     expect(verdict.brief).toEqual([`control-plane.components ${level} kube-apiserver-cp2 StaticPodMissing`]);
     expect(verdict.messages).toEqual(['The control-plane node cp2 is ready but runs no kube-apiserver pod']);
   });
@@ -96,7 +100,7 @@ describe('static pods', () => {
       staticPod('kube-proxy', 'cp1'),
       pod('s', { on: 'cp1', labels: { component: 'kube-scheduler' } }),
     ];
-    expect(judged([...controlPlane({}, {}), ...pods]).brief).toEqual([]);
+    expect(judged([...controlPlane({}), ...pods]).brief).toEqual([]);
   });
 });
 

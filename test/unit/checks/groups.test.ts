@@ -5,6 +5,7 @@ import { NODE_POOLS } from '../../../electron/objects/kinds/karpenter.ts';
 import { GROUP_LABELS } from '../../../electron/objects/kinds/nodes.ts';
 import { gap, judged } from '../../support/judging.ts';
 import {
+  ago,
   apiService,
   autoscalerStatus,
   is,
@@ -13,6 +14,7 @@ import {
   saved,
   textStatus,
   unschedulablePod,
+  WEEK,
   workers,
   workload,
   yamlStatus,
@@ -36,7 +38,7 @@ test('with nothing to go by, the check says what it needs', () => {
 });
 
 test.each(GROUP_LABELS)('expect.groups counts registered nodes by %s', (label) => {
-  const nodes = [...workers(2, { labels: { [label]: 'a' } }), node('x', { labels: { [label]: 'a' }, age: 1, down: 1 })];
+  const nodes = [...workers(2, { labels: { [label]: 'a' } }), node('x', { labels: { [label]: 'a' }, joining: 1 })];
   const verdict = judged(nodes, { expect: { groups: { a: 3, b: 1 } } });
   expect(verdict.check('nodes.groups').findings).toMatchObject([
     { name: 'b', level: 'degraded', reason: 'GroupTooSmall', message: '0 of 1 expected node registered' },
@@ -76,11 +78,16 @@ describe.each([
     expect(withGroup({ target: 6 }, 20).status).toBe('progressing');
   });
 
-  test('is unknown, and not believed, when over 10 minutes old', () => {
+  test('between 10 minutes and 7 days old, it says only that the autoscaler has stopped', () => {
     expect(withGroup({}, 3, 10).check('nodes.groups').status).toBe('healthy');
-    const stale = withGroup({ scaleUp: 'Backoff' }, 3, 11);
-    expect(stale).toMatchObject({ status: 'healthy', partial: true, brief: [] });
-    expect(stale.check('nodes.groups').summary).toContain('stale');
+    for (const minutes of [11, WEEK - 1]) {
+      expect(withGroup({ scaleUp: 'Backoff' }, 3, minutes)).toMatchObject({
+        brief: ['nodes.groups degraded cluster-wide AutoscalerStopped'],
+        messages: [`The cluster autoscaler has stopped: it last wrote its status at ${ago(minutes)}`],
+      });
+    }
+    expect(withGroup({ scaleUp: 'Backoff' }, 3, WEEK)).toMatchObject({ partial: false, brief: [] });
+    expect(judged([...workers(1), nodePool(), autoscalerStatus(format([STEADY], 11))]).brief).toEqual([]);
   });
 
   test('any groups are read back as written', () => {
@@ -137,7 +144,7 @@ describe('Karpenter', () => {
   });
 
   test('a joining node and its claim are one node of churn', () => {
-    const joining = node('x', { age: 1, down: 1 });
+    const joining = node('x', { joining: 1 });
     expect(judged([...workers(10), joining, claim(1, 'Unknown', 'x')]).status).toBe('healthy');
     expect(judged([...workers(10), joining, claim(1)]).status).toBe('progressing');
   });
@@ -161,7 +168,7 @@ describe('no nodes', () => {
   test.each<[string, object[], string[]]>([
     ['Karpenter', [nodePool()], []],
     ['the autoscaler', [autoscalerStatus(yamlStatus([]))], []],
-    ['Autopilot', [], ['auto.gke.io']],
+    ['Autopilot', [], ['auto.gke.io', 'allowlistedworkloads.auto.gke.io']],
   ])('is one notice with %s', (_, objects, groups) => {
     const verdict = judged([...waiting, ...objects], { groups });
     expect(verdict).toMatchObject({
@@ -173,7 +180,7 @@ describe('no nodes', () => {
 
   test.each<[object[], string]>([
     [[], 'Nothing was found that makes them'],
-    [[autoscalerStatus(yamlStatus([], 11))], 'stale'],
+    [[autoscalerStatus(yamlStatus([], 11))], 'last wrote its status at'],
     [
       [autoscalerStatus(yamlStatus([])), unschedulablePod('aws-cluster-autoscaler', 1)],
       'aws-cluster-autoscaler is itself waiting',

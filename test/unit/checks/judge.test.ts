@@ -125,10 +125,13 @@ describe('what cannot be seen', () => {
   });
 
   test('a problem in the part that can be seen is still reported', () => {
-    const verdict = judged([...workers(1), ...running('Deployment', 'a', [CRASH], { namespace: 'shop' })], {
-      namespaces: ['shop', 'bank'],
-      gaps: [gap(PODS, { namespace: 'bank' })],
-    });
+    const verdict = judged(
+      [...workers(1), ...['shop', 'bank'].flatMap((namespace) => running('Deployment', 'a', [CRASH], { namespace }))],
+      {
+        namespaces: ['shop', 'bank'],
+        gaps: [gap(PODS, { namespace: 'bank' })],
+      },
+    );
     expect(verdict).toMatchObject({ partial: true, brief: ['workloads degraded a CrashLoop'] });
     expect(verdict.check('workloads').summary).toContain('May not list pods');
   });
@@ -162,7 +165,7 @@ describe('inventory', () => {
     node('b', { cordoned: true }),
     node('c', { conditions: [is('DiskPressure', 'True')] }),
     node('d', { down: 1 }),
-    node('e', { down: 1, age: 1 }),
+    node('e', { joining: 1 }),
     node('f', { deleted: 1 }),
     node('z', { labels: CONTROL_PLANE }),
     staticPod('etcd', 'z'),

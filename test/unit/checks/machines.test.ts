@@ -54,7 +54,7 @@ describe("Gardener's deployments", () => {
       pool(
         { observedGeneration: undefined },
         {},
-        { observation: { firstSeen: minutes && (() => NOW - minutes * MINUTE) } },
+        { observation: { memory: minutes && { wasMonitoring: true, earliest: () => NOW - minutes * MINUTE } } },
       ).brief;
     expect(behind()).toEqual(['machines.deployments progressing pool GenerationNotObserved']);
     expect(behind(4)).toEqual(behind());
@@ -81,7 +81,9 @@ describe.each([
     [{ readyReplicas: 2 }, 'degraded a MachinesUnavailable'],
     [{ readyReplicas: 2, conditions: undefined }, 'progressing a MachinesUnavailable'],
     [{ conditions: [is('Ready', 'False', 15)] }, 'degraded a MachinesUnavailable'],
-    [{ conditions: [is('Available', 'False'), is('ScalingUp', 'True', 14)] }, 'progressing a MachinesUnavailable'],
+    [{ conditions: [is('Available', 'False'), is('Remediating', 'True', 1)] }, 'degraded a MachinesUnavailable'],
+    [{ conditions: [is('Available', 'False', 14)] }, 'progressing a MachinesUnavailable'],
+    [{ readyReplicas: 2, conditions: [is('Available', 'True', 14)] }, 'progressing a MachinesUnavailable'],
     [{ conditions: [is('Paused', 'True')] }, 'notice a MachinesPaused'],
     [{ observedGeneration: 1 }, 'progressing a GenerationNotObserved'],
   ])('status, case %#', (status, brief) => {
@@ -214,7 +216,7 @@ describe('machines.scaling', () => {
       machineSet(DEPLOYMENT, 'theirs', 1, { conditions: [] }, { namespace: 'other' }),
     ]);
     const paired = (objects = storeOf(seed)) =>
-      judged([node('x', { age: 1, down: 1 })], {
+      judged([node('x', { joining: 1 })], {
         machines,
         observation: { paired: { objects, kubectl: { context: 'seed' } } },
       });

@@ -47,7 +47,7 @@ describe('nodes.ready', () => {
   });
 
   test('a node has 15 minutes to join, and the verdict says when they end', () => {
-    const joining = withNode({ age: 14, down: 14 });
+    const joining = withNode({ joining: 14 });
     expect(joining).toMatchObject({ summary: '1 of 3 nodes is joining', nextChangeAt: NOW + MINUTE });
     expect(joining.brief).toEqual(['nodes.ready progressing x NodeJoining']);
     expect(withNode({ age: 15, down: 1 }).brief).toEqual(['nodes.ready degraded x NodeNotReady']);
@@ -78,18 +78,18 @@ describe('nodes.ready', () => {
     ['more than half are down', [{}, { down: 9 }, { down: 9 }], 'critical'],
     ['most are only leaving', [{}, { down: 9, cordoned: true }, { down: 9, cordoned: true }], 'progressing'],
     ['the last one is leaving', [{ down: 1, cordoned: true }], 'critical'],
-    ['the first one is joining', [{ age: 2, down: 2 }], 'progressing'],
+    ['the first one is joining', [{ joining: 2 }], 'progressing'],
   ])('%s', (_, nodes, status) => {
     expect(judged(nodes.map((options, index) => node(`n${index}`, options))).check('nodes.ready').status).toBe(status);
   });
 
   test('churn is a notice while it is at most a tenth of the ready nodes', () => {
-    expect(withNode({ age: 2, down: 2 }, 10)).toMatchObject({
+    expect(withNode({ joining: 2 }, 10)).toMatchObject({
       status: 'healthy',
       summary: '10 of 11 nodes are ready',
       brief: ['nodes.ready notice x NodeJoining'],
     });
-    expect(withNode({ age: 2, down: 2 }, 9).status).toBe('progressing');
+    expect(withNode({ joining: 2 }, 9).status).toBe('progressing');
     expect(withNode({ down: 16, cordoned: true }, 50).status).toBe('degraded');
   });
 });

@@ -118,7 +118,7 @@ describe('system.pods', () => {
     expect(verdict.messages[0]).toMatch(/^2 of 3 pods are not ready; proxy-2 on w2: /);
   });
 
-  test('outside kube-system, only critical DaemonSets and the critical Deployments beside them count', () => {
+  test('outside kube-system, a critical priority class makes a workload platform', () => {
     const priority = 'system-cluster-critical';
     const verdict = judged([
       ...workers(1),
@@ -128,7 +128,11 @@ describe('system.pods', () => {
       ...running('DaemonSet', 'logs', [CRASH], { namespace: 'other' }),
       ...running('Deployment', 'alone', [CRASH], { namespace: 'other', priority }),
     ]);
-    expect(verdict.brief).toEqual(['system.pods degraded cni CrashLoop', 'system.pods degraded typha CrashLoop']);
+    expect(verdict.brief).toEqual([
+      'system.pods degraded cni CrashLoop',
+      'system.pods degraded typha CrashLoop',
+      'system.pods degraded alone CrashLoop',
+    ]);
   });
 
   test('a new cluster waits for its second pod', () => {
@@ -309,6 +313,7 @@ describe('workloads', () => {
       pod('a', { ...CRASH, namespace }),
       pod('b', { ...CRASH, namespace, owner: 'Job/b' }),
       saved('batch/v1 Job', 'b'),
+      ...running('Deployment', 'c', [{}], { namespace }),
     ];
     expect(watching(...objects).brief).toEqual([]);
   });

@@ -12,6 +12,7 @@ import { apiService, is, lease, NOW, pod, running, unschedulablePod } from '../.
 
 const cluster = fc.subarray(BROKEN, { minLength: 10 });
 const verdictOf = (objects: object[]) => judge(observationOf(objects, GIVEN));
+const findingsOf = (objects: object[]) => judged(objects, GIVEN).findings;
 
 test('the order of objects makes no difference', () => {
   const shuffled = cluster.chain((objects) =>
@@ -22,11 +23,10 @@ test('the order of objects makes no difference', () => {
   );
 });
 
-test('nothing outside the judged namespaces makes a difference, so a dump and a live mirror agree', () => {
+test('objects that only look like those of the platform change no finding', () => {
   const elsewhere = [
     ...running('Deployment', 'coredns', [CRASH, { on: 'cp2' }], {
       namespace: 'blog',
-      priority: 'system-cluster-critical',
       ...dnsLabels,
     }),
     ...running('DaemonSet', 'logs', [CRASH], { namespace: 'blog', wants: 9 }),
@@ -34,7 +34,7 @@ test('nothing outside the judged namespaces makes a difference, so a dump and a 
     { ...lease('kube-scheduler', 900), metadata: { name: 'kube-scheduler', namespace: 'blog' } },
   ];
   fc.assert(
-    fc.property(cluster, (objects) => void expect(verdictOf([...objects, ...elsewhere])).toEqual(verdictOf(objects))),
+    fc.property(cluster, (objects) => void expect(findingsOf([...objects, ...elsewhere])).toEqual(findingsOf(objects))),
   );
 });
 
@@ -46,11 +46,10 @@ test('unrelated healthy objects change no finding', () => {
     apiService('v1.fine', is('Available', 'True')),
   ];
   fc.assert(
-    fc.property(
-      cluster,
-      (objects) =>
-        void expect(judged([...objects, ...healthy], GIVEN).findings).toEqual(judged(objects, GIVEN).findings),
-    ),
+    fc.property(cluster, (some) => {
+      const objects = [...some, ...running('Deployment', 'web', [{}], { namespace: 'shop' })];
+      expect(findingsOf([...objects, ...healthy])).toEqual(findingsOf(objects));
+    }),
   );
 });
 

@@ -90,7 +90,7 @@ test.each([
 });
 
 test('a rollout elsewhere does not hide that pods cannot be read', () => {
-  const joining = [...workers(1), node('new', { age: 1, down: 1 })];
+  const joining = [...workers(1), node('new', { joining: 1 })];
   expect(after([joining]).status).toBe('progressing');
   expect(after([joining, { gaps: [gap(PODS, { cause: 'stale' })] }]).status).toBe('unknown');
 });

@@ -95,8 +95,8 @@ describe('formats', () => {
           metadata: { selfLink: '/api/v1/namespaces/kube-system/pods' },
           items: pods.map(({ kind, apiVersion, ...rest }) => rest),
         },
-        'kube-system/events.json': {
-          metadata: { selfLink: '/api/v1/namespaces/kube-system/events' },
+        'kube-system/replicasets.json': {
+          metadata: { selfLink: '/apis/apps/v1/namespaces/kube-system/replicasets' },
           items: [{ metadata: { name: 'e' } }],
         },
         'kube-system/daemonsets.json': {
@@ -165,6 +165,8 @@ describe('a partial dump', () => {
     'nodes.ready',
     'nodes.schedulable',
     'nodes.groups',
+    'nodes.certificates',
+    'nodes.versions',
   ];
   const POD_CHECKS = ['system.pods', 'system.apps'];
   const shop = running('Deployment', 'a', [{}], { namespace: 'shop' });
@@ -223,7 +225,8 @@ describe('bad input', () => {
     [`a0: &a0 [1]\n${laughs}`, 'aliases expand past the limit'],
     ['&loop [*loop]', 'line 1: '],
   ])('case %# names the file and the place', async (text, problem) => {
-    const error = await read({ 'bad.yaml': text }).catch((it) => it);
+    const file = path.join(folderWith({ 'bad.yaml': text }), 'bad.yaml');
+    const error = await observeDump([file], { settings: DEFAULT_CONTEXT_SETTINGS }).catch((it) => it);
     expect(error).toBeInstanceOf(InputError);
     expect(error.message).toContain('bad.yaml: ');
     expect(error.message).toContain(problem);
