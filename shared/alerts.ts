@@ -21,10 +21,11 @@ export interface Reporter {
 }
 
 export interface ProblemRecord {
-  /** A finding's id or, at the level `unknown`, a context. */
+  /** One of a finding's `newsIds` or, at the level `unknown`, a context. */
   id: string;
   level: ProblemLevel;
   check?: string;
+  reason?: string;
   reporters: Reporter[];
   announced: boolean;
   ended: boolean;

@@ -121,3 +121,11 @@ export function findingId({ kind, namespace = '', name }: ObjectRef, topic?: str
 export function findingIn({ checks }: Pick<Verdict, 'checks'>, id: string): Finding | undefined {
   return checks.flatMap(({ findings }) => findings).find((finding) => finding.id === id);
 }
+
+/** A workload that loses its last pod is news again, although its finding and level may stay the same. */
+const downId = (id: string): string => `${id} down`;
+
+/** All that there is to announce, or to snooze, of one finding. */
+export function newsIds({ id, down }: Finding): string[] {
+  return down ? [id, downId(id)] : [id];
+}

@@ -14,6 +14,8 @@ export const FLAP_COUNT = 3;
 const RELAPSE_MS = 8 * MINUTE;
 /** The wait between the notifications of one incident doubles from the first of these to the second. */
 const REPEAT_MS = { first: MINUTE, longest: 30 * MINUTE };
+/** Applications that lose one dependency go down some seconds apart. This is the longest wait for the rest. */
+const GATHER_MS = MINUTE;
 const WORST_FIRST: readonly ProblemLevel[] = ['critical', 'degraded', 'unknown'];
 
 export type ChangeKind = 'problem' | 'unknown' | 'flapping' | 'recovered' | 'known';
@@ -150,11 +152,20 @@ export class Incident {
     return IMPLIED_LEVELS[level].flatMap((implied) => this.#present.filter((problem) => problem.level === implied));
   }
 
+  /** When the applications that are down have stopped coming. */
+  #gatheredAt(confirmMs: number): number {
+    const times = this.#present
+      .filter((problem) => problem.about?.finding.down && !this.#log.wasAnnounced(problem))
+      .map((problem) => this.#since.get(keyOf(problem)) ?? 0)
+      .sort((a, b) => a - b);
+    return Math.min((times.at(-1) ?? -Infinity) + confirmMs, (times[0] ?? 0) + GATHER_MS);
+  }
+
   #weighProblems(confirmMs: number, now: number): void {
     const confirmedAt = (key: string): number => (this.#since.get(key) ?? Infinity) + confirmMs;
     const isConfirmed = (key: string): boolean => this.#reached(confirmedAt(key), now);
     const level = WORST_FIRST.find(isConfirmed);
-    if (!level) return;
+    if (!level || (level === 'degraded' && !this.#reached(this.#gatheredAt(confirmMs), now))) return;
     if (!this.#open) {
       this.#open = { confirmedAt: now };
       this.#starts.push(now);
@@ -182,7 +193,7 @@ export class Incident {
     const problems = this.#presentUpTo(level);
     const news = problems.filter((problem) => !this.#log.wasAnnounced(problem));
     const named = news.length > 0 ? news : problems;
-    const findings = new Map(named.flatMap(({ id, about }) => (about ? [[id, about] as const] : [])));
+    const findings = new Map(named.flatMap(({ about }) => (about ? [[about.key, about] as const] : [])));
     if (named[0]) this.change = { kind, level, source: named[0].source, findings: [...findings.values()], at };
   }
 

@@ -16,6 +16,7 @@ const problem = z.object({
   id: z.string(),
   level: z.enum(['critical', 'degraded', 'unknown']),
   check: z.optional(z.string()),
+  reason: z.optional(z.string()),
   reporters: z.array(z.object({ context: z.string(), scope: z.string(), readAt: z.number() })),
   announced: z.boolean(),
   ended: z.boolean(),

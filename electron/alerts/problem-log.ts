@@ -86,7 +86,16 @@ export class ProblemLog {
     const { reporters = [], announced = false } = this.#records.get(keyOf(problem)) ?? {};
     const index = reporters.findIndex(({ context }) => context === source.cluster.context);
     reporters[index < 0 ? reporters.length : index] = reporterOf(problem, reporters[index]);
-    this.#records.set(keyOf(problem), { id, level, check: about?.check, reporters, announced, ended: false, at: now });
+    this.#records.set(keyOf(problem), {
+      id,
+      level,
+      check: about?.check,
+      reason: about?.finding.reason,
+      reporters,
+      announced,
+      ended: false,
+      at: now,
+    });
   }
 
   /** One reporter that sees it end is enough. */

@@ -1,7 +1,7 @@
 /** What is wrong with a cluster now, and what became of a problem that is no longer reported. */
 import { createHash } from 'node:crypto';
 import type { ProblemLevel, ProblemRecord, Reporter } from '../../shared/alerts.ts';
-import { isProblem, type CheckResult, type Finding } from '../../shared/health.ts';
+import { isProblem, newsIds, type CheckResult, type Finding } from '../../shared/health.ts';
 import type { ContextSettings } from '../../shared/settings.ts';
 import { HOUR } from '../../shared/time.ts';
 import type { KeyedFinding, RankedCluster } from '../fleet/ranking.ts';
@@ -12,7 +12,7 @@ const SURELY_KEPT_MS = 20 * HOUR;
 
 /** One problem as one context reports it. */
 export interface Problem {
-  /** A finding's id or, at the level `unknown`, the context. */
+  /** One of a finding's `newsIds` or, at the level `unknown`, the context. */
   id: string;
   level: ProblemLevel;
   source: RankedCluster;
@@ -36,7 +36,7 @@ export function findingProblems(source: RankedCluster): Problem[] {
   return source.findings.flatMap((about) => {
     const worst = about.finding.level;
     if (worst !== 'critical' && worst !== 'degraded') return [];
-    return IMPLIED_LEVELS[worst].map((level) => ({ id: about.key, level, source, about }));
+    return newsIds(about.finding).flatMap((id) => IMPLIED_LEVELS[worst].map((level) => ({ id, level, source, about })));
   });
 }
 
@@ -54,15 +54,17 @@ function cached<Key extends object, Value>(compute: (key: Key) => Value): (key: 
   };
 }
 
-const scopeOf = cached(({ monitor, ignore, namespaces, expect, machines }: ContextSettings) =>
+const scopeOf = cached(({ monitor, ignore, namespaces, production, expect, machines }: ContextSettings) =>
   createHash('sha256')
-    .update(JSON.stringify([monitor, ignore, namespaces, expect, machines]))
+    .update(JSON.stringify([monitor, ignore, namespaces, production, expect, machines]))
     .digest('base64url')
     .slice(0, 8),
 );
 const findingsById = cached(
   (checks: CheckResult[]) =>
-    new Map(checks.flatMap(({ findings }) => findings).map((it): [string, Finding] => [it.id, it])),
+    new Map(
+      checks.flatMap(({ findings }) => findings).flatMap((it) => newsIds(it).map((id): [string, Finding] => [id, it])),
+    ),
 );
 const snoozeTest = cached(snoozedBy);
 
@@ -82,6 +84,8 @@ export function outcomeOf(record: ProblemRecord, reporter: Reporter, source: Ran
   if (finding?.level === 'progressing') return 'pending';
   // It has eased from critical to degraded.
   if (finding && isProblem(finding.level)) return 'ended';
+  // It has only grown old.
+  if (finding && finding.reason === record.reason) return 'withdrawn';
   if (reporter.scope !== scopeOf(cluster.settings)) return 'withdrawn';
   if (cluster.checks.find(({ id }) => id === record.check)?.status !== 'unknown') return 'ended';
   if (cluster.unread) return 'pending';

@@ -1,6 +1,6 @@
 /** What a snooze covers. */
 import type { ClusterState } from '../../shared/fleet.ts';
-import { findingIn, isProblem, severity, type Finding, type Level, type Status } from '../../shared/health.ts';
+import { findingIn, isProblem, newsIds, severity, type Finding, type Level, type Status } from '../../shared/health.ts';
 import type { Snooze, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
 import { HOUR } from '../../shared/time.ts';
 
@@ -28,10 +28,10 @@ export function levelOf({ finding }: SnoozeTarget, contexts: readonly ClusterSta
   return levels.reduce((worst, level) => (severity(level) > severity(worst) ? level : worst), 'healthy');
 }
 
-/** The ids of the findings that a cluster's `level` stands for. */
+/** The `newsIds` of the findings that a cluster's `level` stands for. */
 export function findingsBehind(level: Level | Status, contexts: readonly ClusterState[]): string[] {
   const findings = contexts.flatMap(({ checks }) => checks.flatMap((check) => check.findings));
-  return [...new Set(findings.filter((it) => isProblem(it.level) || it.level === level).map(({ id }) => id))];
+  return [...new Set(findings.filter((it) => isProblem(it.level) || it.level === level).flatMap(newsIds))];
 }
 
 export function newSnooze(
@@ -45,7 +45,11 @@ export function newSnooze(
   if (length !== 'level-change') return { ...snooze, until: length === 'hour' ? now + HOUR : nextMorning(now) };
   const contexts = fleet.filter((each) => appliesTo(snooze, each));
   const level = levelOf(target, contexts);
-  if (target.finding !== undefined) return { ...snooze, level };
+  const { finding } = target;
+  if (finding !== undefined) {
+    const covers = new Set([finding, ...contexts.flatMap((each) => findingIn(each, finding) ?? []).flatMap(newsIds)]);
+    return { ...snooze, level, covers: [...covers] };
+  }
   if (cluster.status === 'unknown') return { ...snooze, level: 'unknown', covers: [] };
   return { ...snooze, level, covers: findingsBehind(level, contexts) };
 }
@@ -67,11 +71,13 @@ export function silencesCluster({ finding, until, level }: Snooze, { status }: C
   return finding === undefined && (until !== undefined || (level === 'unknown' && status === 'unknown'));
 }
 
-/** Gives the test of whether one of `snoozes` covers a finding. "Until it changes" never covers a worse level. */
+/** Gives the test of whether one of `snoozes` covers a finding. "Until it changes" never covers anything worse. */
 export function snoozedBy(snoozes: readonly Snooze[]): (finding: Finding) => boolean {
   const tests = snoozes.map(({ finding, level = 'critical', covers }) => {
-    const ids = finding === undefined ? covers && new Set(covers) : new Set([finding]);
-    return (it: Finding): boolean => (ids?.has(it.id) ?? true) && severity(it.level) <= severity(level);
+    const ids = covers && new Set(covers);
+    const isNamed = (it: Finding): boolean =>
+      ids ? newsIds(it).every((id) => ids.has(id)) : (finding ?? it.id) === it.id;
+    return (it: Finding): boolean => isNamed(it) && severity(it.level) <= severity(level);
   });
   return (finding) => tests.some((covers) => covers(finding));
 }
