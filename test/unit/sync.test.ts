@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { withParameters } from '../../electron/kube/api/parameters.ts';
 import { ConnectionFailure, timedOut } from '../../electron/kube/transport/failure.ts';
+import { byLabels } from '../../electron/objects/kind.ts';
+import { CERTIFICATES, expectedKind } from '../../electron/objects/kinds/operators.ts';
 import { COMPONENT_STATUSES } from '../../electron/objects/kinds/component-statuses.ts';
-import { LEADER_LEASES } from '../../electron/objects/kinds/leases.ts';
+import { LEADER_LEASES, LEASES as ANY_LEASES } from '../../electron/objects/kinds/leases.ts';
 import { NODES } from '../../electron/objects/kinds/nodes.ts';
 import { PODS } from '../../electron/objects/kinds/pods.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/time.ts';
@@ -382,4 +384,28 @@ describe('the server certificate', () => {
     await clock.advance(30 * MINUTE);
     expect(client.connection.state).toBe(state);
   });
+});
+
+test('Leases that are chosen by label are read at each poll, and dated by the server', async () => {
+  const { clock, collections, sent, server } = scriptedClient([{ kind: ANY_LEASES, filter: byLabels('a=b') }]);
+  await clock.advance(5 * MINUTE);
+  expect(Math.max(...secondsBetween(sent('/leases')))).toBeLessThan(40);
+  expect(server.now() - collections[0].objects[0].observedAt).toBeLessThan(40 * SECOND);
+});
+
+test('a kind that is too busy to watch is listed every 3 minutes, and is never stale in between', async () => {
+  const { clock, collections, sent } = scriptedClient([{ kind: CERTIFICATES }]);
+  for (let seconds = 0; seconds < 600; seconds += 5) {
+    await clock.advance(5 * SECOND);
+    expect(collections[0].gap).toBeUndefined();
+  }
+  expect(secondsBetween(sent('/certificates'))).toEqual([180, 180, 180]);
+  expect(sent('watch')).toEqual([]);
+});
+
+test('two kinds at one path each keep their own fields', async () => {
+  const kinds = [CERTIFICATES, expectedKind('certificates.cert-manager.io')];
+  const { clock, collections } = scriptedClient(kinds.map((kind) => ({ kind })));
+  await clock.advance(SECOND);
+  expect(collections.map(({ objects }) => 'validTo' in objects[0])).toEqual([true, false]);
 });

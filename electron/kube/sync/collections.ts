@@ -1,13 +1,17 @@
+import { kindKey } from '../../objects/kind.ts';
 import { pathOf, type Query } from '../api/query.ts';
 import type { Collection, SyncOptions } from './collection.ts';
 import { Mirror } from './mirror.ts';
 import { Polled } from './polled.ts';
 
+/** Two kinds can have one path and keep different fields or objects. */
+const keyOf = (query: Query): string => `${kindKey(query.kind)} ${pathOf(query)}`;
+
 /** The collections that the readers of one cluster want. Readers that want the same share it. */
 export class Collections {
   readonly #options: SyncOptions;
   readonly #wanted = new Map<object, Set<string>>();
-  readonly #byPath = new Map<string, Collection>();
+  readonly #byKey = new Map<string, Collection>();
   #running = false;
 
   constructor(options: SyncOptions) {
@@ -19,42 +23,42 @@ export class Collections {
   }
 
   get polling(): boolean {
-    return [...this.#byPath.values()].some(({ polling }) => polling);
+    return [...this.#byKey.values()].some(({ polling }) => polling);
   }
 
   get(query: Query): Collection | undefined {
-    return this.#byPath.get(pathOf(query));
+    return this.#byKey.get(keyOf(query));
   }
 
   /** Replaces what `reader` wants kept current. */
   want(reader: object, queries: readonly Query[]): Collection[] {
     const collections = queries.map((query) => this.get(query) ?? this.#add(query));
-    if (queries.length > 0) this.#wanted.set(reader, new Set(queries.map(pathOf)));
+    if (queries.length > 0) this.#wanted.set(reader, new Set(queries.map(keyOf)));
     else this.#wanted.delete(reader);
     const wanted = [...this.#wanted.values()];
-    for (const [path, collection] of this.#byPath) {
-      if (!wanted.some((paths) => paths.has(path)) && this.#byPath.delete(path)) collection.stop();
+    for (const [key, collection] of this.#byKey) {
+      if (!wanted.some((keys) => keys.has(key)) && this.#byKey.delete(key)) collection.stop();
     }
     return collections;
   }
 
   refresh(confirming: boolean): void {
     this.#running = true;
-    for (const collection of this.#byPath.values()) collection.refresh(confirming);
+    for (const collection of this.#byKey.values()) collection.refresh(confirming);
   }
 
   retryNow(): void {
-    for (const collection of this.#byPath.values()) collection.retryNow();
+    for (const collection of this.#byKey.values()) collection.retryNow();
   }
 
   stop(): void {
     this.#running = false;
-    for (const collection of this.#byPath.values()) collection.stop();
+    for (const collection of this.#byKey.values()) collection.stop();
   }
 
   #add(query: Query): Collection {
     const collection = new (query.kind.polled ? Polled : Mirror)(query, this.#options);
-    this.#byPath.set(pathOf(query), collection);
+    this.#byKey.set(keyOf(query), collection);
     if (this.#running) collection.refresh(false);
     return collection;
   }

@@ -56,7 +56,8 @@ export class Mirror implements Collection {
     this.#watcher = new Watcher(query, options, this.#cache, this.#freshness);
     this.#refusals = new Refusals(this.#clock);
     // GKE's Connect gateway allows ten active streams for a whole project, which everyone's kubectl needs.
-    this.#noWatchUntil = options.client.gateway === 'gke-connect' ? Infinity : -Infinity;
+    const listsOnly = options.client.gateway === 'gke-connect' || query.kind.listEveryMs !== undefined;
+    this.#noWatchUntil = listsOnly ? Infinity : -Infinity;
   }
 
   get objects(): readonly Named[] {
@@ -204,7 +205,8 @@ export class Mirror implements Collection {
 
   #untilNextListMs(): number {
     const stretchedMs = Math.min(LIST_PERIOD_FACTOR * this.#listTookMs, OLDEST_LIST_MS);
-    const periodMs = Math.max(this.#options.pace().intervalMs, stretchedMs, this.#listTookMs);
+    const { listEveryMs = 0 } = this.query.kind;
+    const periodMs = Math.max(this.#options.pace().intervalMs, listEveryMs, stretchedMs, this.#listTookMs);
     return (this.#listed?.at ?? -Infinity) + periodMs - this.#clock.now();
   }
 }

@@ -68,7 +68,10 @@ export class Polled implements Collection {
   }
 
   async #read(signal: AbortSignal): Promise<void> {
-    const { names } = this.query.kind;
+    const {
+      kind: { names },
+      filter,
+    } = this.query;
     const wait = { intervals: 0, ms: 0 };
     try {
       const objects = names
@@ -78,7 +81,7 @@ export class Polled implements Collection {
       // One that was there a moment ago may be on its way back.
       const absent = objects.length + this.#lastCount === 0;
       this.#lastCount = objects.length;
-      wait.intervals = absent ? ABSENT_EVERY_POLLS : names ? 0 : LIST_EVERY_POLLS;
+      wait.intervals = absent ? ABSENT_EVERY_POLLS : (names ?? filter) ? 0 : LIST_EVERY_POLLS;
       this.objects = objects;
       this.gap = undefined;
       this.#refusals.clear();
@@ -98,17 +101,18 @@ export class Polled implements Collection {
   async #one(name: string, signal: AbortSignal): Promise<Named[]> {
     // Selectors do not apply to a single object.
     const response = await this.#get(pathOf(this.query).replace(/\?.*|$/, `/${name}`), signal);
-    if (!response) return [];
-    const object = {
-      ...this.query.kind.codec.fromJson(parseJson(response.body)),
-      observedAt: response.date ?? this.#options.client.now(),
-    };
-    return [object];
+    return response ? [this.#dated(this.query.kind.codec.fromJson(parseJson(response.body)), response)] : [];
   }
 
   async #all(signal: AbortSignal): Promise<Named[]> {
     const response = await this.#get(pathOf(this.query), signal);
-    return response ? readPage(response.body).items.map((item) => item(this.query.kind.codec)) : [];
+    return response
+      ? readPage(response.body).items.map((item) => this.#dated(item(this.query.kind.codec), response))
+      : [];
+  }
+
+  #dated(object: Named, { date }: ApiResponse): Named & { observedAt: number } {
+    return { ...object, observedAt: date ?? this.#options.client.now() };
   }
 
   async #get(path: string, signal: AbortSignal): Promise<ApiResponse | undefined> {
