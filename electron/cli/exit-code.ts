@@ -7,7 +7,7 @@ export type Judged = Pick<
   'context' | 'current' | 'connection' | 'status' | 'partial' | 'summary' | 'checks' | 'unread'
 >;
 
-function isUnseen({ status, checks, unread }: Judged): boolean {
+function isUnknown({ status, checks, unread }: Judged): boolean {
   return (
     unread === true ||
     status === 'unknown' ||
@@ -16,12 +16,12 @@ function isUnseen({ status, checks, unread }: Judged): boolean {
 }
 
 /** A context that was turned off counts only if there is no other, or `--all` could never succeed. */
-export function watchedOf<Cluster extends Judged>(clusters: readonly Cluster[]): readonly Cluster[] {
-  const watched = clusters.filter(({ connection }) => connection.state !== 'paused');
-  return watched.length > 0 ? watched : clusters;
+export function monitoredOf<Cluster extends Judged>(clusters: readonly Cluster[]): readonly Cluster[] {
+  const monitored = clusters.filter(({ connection }) => connection.state !== 'paused');
+  return monitored.length > 0 ? monitored : clusters;
 }
 
 export function exitCodeFor(clusters: readonly Judged[]): number {
   if (clusters.some(({ status }) => status !== 'healthy' && status !== 'unknown')) return EXIT.unhealthy;
-  return clusters.length === 0 || watchedOf(clusters).some(isUnseen) ? EXIT.unknown : EXIT.healthy;
+  return clusters.length === 0 || monitoredOf(clusters).some(isUnknown) ? EXIT.unknown : EXIT.healthy;
 }

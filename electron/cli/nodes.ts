@@ -1,5 +1,5 @@
 import type { NodeRow } from '../../shared/health.ts';
-import { EXIT, watchedOf, type Judged } from './exit-code.ts';
+import { EXIT, monitoredOf, type Judged } from './exit-code.ts';
 import type { Flags } from './options.ts';
 import { complain, printJson, printTable } from './terminal.ts';
 import { obtainVerdicts } from './verdicts.ts';
@@ -19,7 +19,7 @@ function whyUnread({ checks, connection }: Judged, rows: NodeRow[]): string | un
 
 export async function nodes(flags: Flags): Promise<number> {
   const verdicts = await obtainVerdicts(flags);
-  const clusters = watchedOf(verdicts.clusters).map((cluster) => {
+  const clusters = monitoredOf(verdicts.clusters).map((cluster) => {
     const rows = verdicts.nodes(cluster.context);
     return { context: cluster.context, problem: whyUnread(cluster, rows), nodes: rows };
   });

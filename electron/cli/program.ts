@@ -2,7 +2,7 @@ import { Argument, Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { InputError } from '../../shared/input-error.ts';
 import { messageOf } from '../../shared/wording.ts';
-import { errorCode, fileTrouble } from '../system/text-file.ts';
+import { errorCode, fileErrorText } from '../system/text-file.ts';
 import { completions, completionScript, SHELLS, type Shell } from './completion.ts';
 import { EXIT } from './exit-code.ts';
 import { OPTIONS, type Flags } from './options.ts';
@@ -114,7 +114,7 @@ export async function runCommandLine(words: string[]): Promise<void> {
   const finish = (error?: Error | null): never => {
     // A reader such as `head` may leave early. Any other failed write means that the output is incomplete.
     if (error && errorCode(error) !== 'EPIPE')
-      crash(new InputError(`The output cannot be written: ${fileTrouble(error)}`));
+      crash(new InputError(`The output cannot be written: ${fileErrorText(error)}`));
     return process.exit(code);
   };
   process.stdout.on('error', finish);

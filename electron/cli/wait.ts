@@ -4,7 +4,7 @@ import type { Settings } from '../../shared/settings.ts';
 import { duration, SECOND } from '../../shared/time.ts';
 import { listed } from '../../shared/wording.ts';
 import type { FleetSource } from '../fleet/fleet-source.ts';
-import { EXIT, exitCodeFor, watchedOf, type Judged } from './exit-code.ts';
+import { EXIT, exitCodeFor, monitoredOf, type Judged } from './exit-code.ts';
 import { until } from './live.ts';
 import { complain } from './terminal.ts';
 
@@ -24,7 +24,7 @@ export async function waitUntilHealthy(fleet: FleetSource, settings: Settings, m
   const started = performance.now();
   let told = new Set<string>();
   const healthy = until(fleet, ({ clusters }) => {
-    const open = watchedOf(clusters).filter((cluster) => exitCodeFor([cluster]) !== EXIT.healthy);
+    const open = monitoredOf(clusters).filter((cluster) => exitCodeFor([cluster]) !== EXIT.healthy);
     const lines = open.filter(({ connection }) => connection.state !== 'connecting').map(awaited);
     for (const line of lines)
       if (!told.has(line)) complain(`[${duration(performance.now() - started)}] waiting for ${line}`);

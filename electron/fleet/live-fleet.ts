@@ -23,7 +23,7 @@ const UNHURRIED_MS = 5 * SECOND;
 export interface FleetOptions {
   settings: Settings;
   environment: Promise<NodeJS.ProcessEnv>;
-  /** Takes trouble of Masthead's own, such as a file that cannot be saved. */
+  /** Is told of Masthead's own problems, such as a file that cannot be saved. */
   report: (problem: string) => void;
   scope?: Scope;
   clock?: Clock;

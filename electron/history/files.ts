@@ -6,7 +6,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renam
 import path from 'node:path';
 import { DAY } from '../../shared/time.ts';
 import { removeFile } from '../system/replace-file.ts';
-import { errorCode, fileTrouble, MEGABYTE } from '../system/text-file.ts';
+import { errorCode, fileErrorText, MEGABYTE } from '../system/text-file.ts';
 import { SMALLEST_CHANGE_MS, type Instant } from './clock-changes.ts';
 import { CURRENT_FORMAT, FORMATS, recordLine, type FileFormat, type HistoryRecord } from './records.ts';
 import type { HistorySpans } from './spans.ts';
@@ -61,7 +61,7 @@ export class HistoryFiles {
       // The file may end in half a line now, so nothing more is added to it.
       this.close();
       this.#failed = true;
-      this.#report(`History cannot be saved in ${this.#folder}: ${fileTrouble(error)}`);
+      this.#report(`History cannot be saved in ${this.#folder}: ${fileErrorText(error)}`);
     }
   }
 
@@ -173,7 +173,7 @@ export class HistoryFiles {
     try {
       return action();
     } catch (error) {
-      if (errorCode(error) !== 'ENOENT') this.#report(`${problem}: ${fileTrouble(error)}`);
+      if (errorCode(error) !== 'ENOENT') this.#report(`${problem}: ${fileErrorText(error)}`);
       return undefined;
     }
   }

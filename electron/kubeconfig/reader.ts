@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { KubeconfigState } from '../../shared/fleet.ts';
 import { SECOND } from '../../shared/time.ts';
 import { systemClock, type Clock } from '../system/clock.ts';
-import { decodeText, errorCode, fileTrouble, readBytes } from '../system/text-file.ts';
+import { decodeText, errorCode, fileErrorText, readBytes } from '../system/text-file.ts';
 import { contextsOf, merge, type ContextEntry } from './contexts.ts';
 import { filesAt, type Locations } from './locations.ts';
 import { LARGEST_KUBECONFIG, parseKubeconfig, type KubeconfigFile } from './parse.ts';
@@ -63,7 +63,7 @@ export class KubeconfigReader {
       }
       // A file that is kept has either been reported already, or may be about to come back.
       if (listingError && !known.some((file) => this.#lastGood.has(file)))
-        problems.push(`${location} cannot be read: ${fileTrouble(listingError)}`);
+        problems.push(`${location} cannot be read: ${fileErrorText(listingError)}`);
       problemAt.set(location, problems[problemsBefore]);
     }
     for (const file of this.#lastGood.keys()) if (!files.has(file)) this.#lastGood.delete(file);
@@ -110,7 +110,7 @@ export class KubeconfigReader {
     } catch (error) {
       // A file is gone too if a folder has taken its place, or a file the place of its folder.
       const missing = known ? ['ENOENT', 'EISDIR', 'ENOTDIR'] : ['ENOENT'];
-      if (!missing.includes(errorCode(error) ?? '')) problems.push(`${file} cannot be read: ${fileTrouble(error)}`);
+      if (!missing.includes(errorCode(error) ?? '')) problems.push(`${file} cannot be read: ${fileErrorText(error)}`);
       else if (known && this.#clock.now() < expiresAt) known.expiresAt = expiresAt;
       else this.#lastGood.delete(file);
     }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../../shared/input-error.ts';
 import { shellWord } from '../../shared/shell.ts';
 import { replaceFile } from '../system/replace-file.ts';
-import { fileTrouble, readBytes } from '../system/text-file.ts';
+import { fileErrorText, readBytes } from '../system/text-file.ts';
 import { withCurrentContext } from './current-context-edit.ts';
 import type { Locations } from './locations.ts';
 import { withLocks } from './locks.ts';
@@ -30,12 +30,12 @@ export async function switchContext(locations: Locations, id: string): Promise<s
         try {
           replaceFile(target, withCurrentContext(await readBytes(target, LARGEST_KUBECONFIG), id));
         } catch (error) {
-          throw new InputError(`${target} was not changed: ${fileTrouble(error)}`);
+          throw new InputError(`${target} was not changed: ${fileErrorText(error)}`);
         }
       }
       return current || undefined;
     });
   } catch (error) {
-    throw new InputError(`Cannot switch to "${id}": ${fileTrouble(error)}`);
+    throw new InputError(`Cannot switch to "${id}": ${fileErrorText(error)}`);
   }
 }

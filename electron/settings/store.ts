@@ -9,7 +9,7 @@ import { messageOf } from '../../shared/wording.ts';
 import { systemClock, type Clock, type Timer } from '../system/clock.ts';
 import { watchPaths } from '../system/file-watch.ts';
 import { replaceFile } from '../system/replace-file.ts';
-import { decodeText, errorCode, fileTrouble, readBytes } from '../system/text-file.ts';
+import { decodeText, errorCode, fileErrorText, readBytes } from '../system/text-file.ts';
 import { LastValidCopy, type ValidSettings } from './last-valid.ts';
 import { editSettings, LARGEST_SETTINGS_FILE, parseSettings } from './text.ts';
 
@@ -32,7 +32,7 @@ async function readSettingsFile(file: string): Promise<FileState> {
     bytes = await readBytes(file, LARGEST_SETTINGS_FILE);
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return { state: 'missing' };
-    return { state: 'invalid', mistake: `${file} cannot be read: ${fileTrouble(error)}` };
+    return { state: 'invalid', mistake: `${file} cannot be read: ${fileErrorText(error)}` };
   }
   const text = decodeText(bytes);
   if (!text.trim()) return { state: 'empty' };
@@ -112,7 +112,7 @@ export class SettingsStore {
       try {
         replaceFile(this.file, text);
       } catch (error) {
-        throw new InputError(`Not saved: ${this.file} cannot be written: ${fileTrouble(error)}`);
+        throw new InputError(`Not saved: ${this.file} cannot be written: ${fileErrorText(error)}`);
       }
       this.#update(await readSettingsFile(this.file));
     });

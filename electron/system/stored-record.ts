@@ -1,7 +1,7 @@
 import { readFileSync, renameSync } from 'node:fs';
 import type * as z from 'zod/mini';
 import { replaceFile } from './replace-file.ts';
-import { errorCode, fileTrouble } from './text-file.ts';
+import { errorCode, fileErrorText } from './text-file.ts';
 
 /**
  * A small JSON file of Masthead's own; its schema holds its version. A write replaces it whole, so a kill or a full
@@ -35,7 +35,7 @@ export class StoredRecord<T> {
       if (errorCode(error) !== 'ENOENT') {
         // Its contents may be sound, and saving would replace them.
         this.#writable = false;
-        this.#report(`${this.#file} cannot be read, so changes to it will not be saved: ${fileTrouble(error)}`);
+        this.#report(`${this.#file} cannot be read, so changes to it will not be saved: ${fileErrorText(error)}`);
       }
     }
     return this.#value;
@@ -48,7 +48,7 @@ export class StoredRecord<T> {
     try {
       replaceFile(this.#file, JSON.stringify(value));
     } catch (error) {
-      this.#report(`${this.#file} could not be saved: ${fileTrouble(error)}`);
+      this.#report(`${this.#file} could not be saved: ${fileErrorText(error)}`);
     }
   }
 

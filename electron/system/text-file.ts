@@ -42,6 +42,6 @@ export function lineEndOf(text: string): string {
 }
 
 /** "permission denied", out of "EACCES: permission denied, open '/a/b'". */
-export function fileTrouble(error: unknown): string {
+export function fileErrorText(error: unknown): string {
   return messageOf(error).replace(/^E[A-Z]+: ([^,]+),.*/s, '$1');
 }

@@ -15,9 +15,9 @@ const kubectl = (...lines: string[]) => lines.map((line) => [kubernetesProgram('
 const NODES_AND_PODS = ['get nodes', 'get pods -n kube-system'];
 const SAME_KINDS = [
   'get --raw /readyz?verbose',
-  'get nodes,apiservices,componentstatuses',
-  'get pods,deployments,leases -n kube-system',
-  'get daemonsets -A',
+  'get nodes,apiservices,componentstatuses,csr,validatingwebhookconfigurations,mutatingwebhookconfigurations',
+  'get pods,leases -n kube-system',
+  'get deployments,statefulsets,daemonsets,services -A',
   'get configmap cluster-autoscaler-status -n kube-system --ignore-not-found',
 ];
 const both = (run: { ms: number; megabytes: number }) => `${ms(run.ms)}, ${megabytes(run.megabytes)}`;

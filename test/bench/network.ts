@@ -23,11 +23,10 @@ export async function traffic(cluster: Cluster, size: string) {
     return { megabytes: (relay.tcp.traffic.bytes - bytes) / 2 ** 20, requests: relay.seen.length - requests };
   };
   const listAll = () =>
-    execa(
-      kubernetesProgram('kubectl'),
-      ['get', 'nodes,pods,deployments,daemonsets,leases,apiservices', '-n', 'kube-system', '-o', 'json'],
-      { env, stdout: 'ignore' },
-    );
+    execa(kubernetesProgram('kubectl'), ['get', READ_KINDS, '-n', 'kube-system', '-o', 'json'], {
+      env,
+      stdout: 'ignore',
+    });
   await listAll();
   const listing = await count(listAll);
   const watching = masthead(['watch'], { env });
@@ -76,3 +75,5 @@ export async function silentNeighbours(cluster: Cluster) {
     met: beside / alone <= 1.1,
   });
 }
+const READ_KINDS =
+  'nodes,pods,deployments,statefulsets,daemonsets,services,leases,apiservices,csr,validatingwebhookconfigurations,mutatingwebhookconfigurations';

@@ -149,8 +149,10 @@ export class ExecPlugin {
       runProgram(program, args, { clock, environment: within, deadlineMs, signal, terminal, onMessage });
 
     onMessage?.('');
-    const { result, browserWanted } = await limitRuns(async () =>
-      asked ? { result: await start(environment), browserWanted: false } : withoutBrowser(environment, start),
+    const { result, browserWanted } = await limitRuns(
+      async () =>
+        asked ? { result: await start(environment), browserWanted: false } : withoutBrowser(environment, start),
+      clock,
     );
     const answer = result.ending === 'success' ? await readExecCredential(result.stdout) : undefined;
     if (!answer) {

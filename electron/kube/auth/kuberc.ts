@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { InputError } from '../../../shared/input-error.ts';
 import { fields } from '../../kubeconfig/entries.ts';
-import { errorCode, fileTrouble, MEGABYTE, readText } from '../../system/text-file.ts';
+import { errorCode, fileErrorText, MEGABYTE, readText } from '../../system/text-file.ts';
 import { ConnectionFailure } from '../transport/failure.ts';
 
 export type PluginPolicy =
@@ -78,7 +78,7 @@ export async function readPluginPolicy(environment: NodeJS.ProcessEnv): Promise<
     return preference ? policyOf(preference, file) : ALLOW_ALL;
   } catch (error) {
     if (!named && ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) return ALLOW_ALL;
-    const message = `The credential plugin policy in ${file} cannot be read: ${fileTrouble(error)}. No plugin runs until you fix the file.`;
+    const message = `The credential plugin policy in ${file} cannot be read: ${fileErrorText(error)}. No plugin runs until you fix the file.`;
     throw new ConnectionFailure('misconfigured', 'BadPluginPolicy', message);
   }
 }

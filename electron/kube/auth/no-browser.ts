@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { mastheadPaths } from '../../system/paths.ts';
-import { fileTrouble } from '../../system/text-file.ts';
+import { fileErrorText } from '../../system/text-file.ts';
 import { ConnectionFailure } from '../transport/failure.ts';
 
 const OPENERS = [
@@ -29,7 +29,7 @@ export async function withoutBrowser<T>(
   const folder = await mkdir(parent, { recursive: true, mode: 0o700 })
     .then(() => mkdtemp(parent + path.sep))
     .catch((error: unknown) => {
-      const message = `No credential plugin can run in the background, because ${parent} cannot be written: ${fileTrouble(error)}.`;
+      const message = `No credential plugin can run in the background, because ${parent} cannot be written: ${fileErrorText(error)}.`;
       throw new ConnectionFailure('misconfigured', 'DataFolderUnwritable', message);
     });
   try {

@@ -1,6 +1,7 @@
 import { MINUTE } from '../../../shared/time.ts';
 import { at, list, shape, text } from '../../objects/codec.ts';
 import { qualifiedResource, type Kind } from '../../objects/kind.ts';
+import { Refusals } from '../api/refusals.ts';
 import { parseJson } from '../api/response.ts';
 import { statusOf } from '../transport/failure.ts';
 import { LIMITS } from '../transport/limits.ts';
@@ -19,7 +20,10 @@ const resourceList = shape({ resources: at('resources', list(shape({ name: at('n
 const versionInfo = shape({ version: at('gitVersion', text) });
 
 export type Discovered =
-  { state: 'served'; version: string } | { state: 'absent' } | { state: 'asking' } | { state: 'failed'; error: unknown };
+  | { state: 'served'; version: string }
+  | { state: 'absent' }
+  | { state: 'asking' }
+  | { state: 'failed'; error: unknown };
 
 interface GroupResources {
   /** The best version that serves each resource. */
@@ -37,6 +41,7 @@ export class Discovery {
   /** Why there are no groups yet, once asking has failed. */
   #error: unknown;
   readonly #resources = new Map<string, GroupResources>();
+  readonly #refusals: Refusals;
   #freshUntil = 0;
   #asking: AbortSignal | undefined;
   /** That of the last poll that found the server. */
@@ -44,6 +49,7 @@ export class Discovery {
 
   constructor(options: SyncOptions) {
     this.#options = options;
+    this.#refusals = new Refusals(options.client.clock);
   }
 
   /** Every group, and `resource.group` for those that have been looked up. */
@@ -100,7 +106,8 @@ export class Discovery {
       this.#groups = new Map(served.map(([name, versions]) => [name, [...versions]]));
       for (const entry of this.#resources.values()) entry.outdated = true;
     } else {
-      if (statusOf(groups.reason) !== 403) this.expire();
+      if (statusOf(groups.reason) === 403) this.#refusals.add();
+      if (this.#refusals.waitMs === 0) this.expire();
       this.#error = signal.aborted ? undefined : groups.reason;
     }
     changed();

@@ -1,5 +1,5 @@
 import type { Pem } from '../../kubeconfig/entries.ts';
-import { fileTrouble, readBytes } from '../../system/text-file.ts';
+import { fileErrorText, readBytes } from '../../system/text-file.ts';
 import { ConnectionFailure } from './failure.ts';
 import { LIMITS } from './limits.ts';
 
@@ -18,7 +18,7 @@ export async function readCredentialFile(file: string, what: string): Promise<Bu
   try {
     return await readBytes(file, LIMITS.credentialFileBytes);
   } catch (error) {
-    const message = `The ${what} ${file} cannot be read: ${fileTrouble(error)}.`;
+    const message = `The ${what} ${file} cannot be read: ${fileErrorText(error)}.`;
     throw new ConnectionFailure('misconfigured', 'FileUnreadable', message);
   }
 }
