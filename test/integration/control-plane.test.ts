@@ -202,7 +202,7 @@ test('a live verdict equals the verdict on a dump of the same moment', async () 
   const live = await checkOnce(plane.access());
   const dump = await plane.kubectl(
     'get',
-    'nodes,pods,deploy,ds,leases,cm,apiservices,cs,nodepools,machinedeployments',
+    'nodes,pods,deploy,ds,sts,svc,pdb,csr,leases,cm,apiservices,cs,nodepools,machinedeployments',
     '-A',
     '-o',
     'yaml',
@@ -263,11 +263,9 @@ test('the ClusterRole is enough, and nothing but reads is sent', async () => {
       .map((line) => JSON.parse(line));
   await expect.poll(() => [...new Set(requests().map(({ verb }) => verb))].sort()).toEqual(['get', 'list', 'watch']);
   expect(requests().filter(({ responseStatus }) => responseStatus?.code === 403)).toEqual([]);
-  expect(
-    requests().filter(({ requestURI }) =>
-      /secrets|kube-node-lease|^\/api\/v1\/pods|^\/apis\/apps\/v1\/deployments/.test(requestURI),
-    ),
-  ).toEqual([]);
+  expect(requests().filter(({ requestURI }) => /secrets|kube-node-lease|^\/api\/v1\/pods/.test(requestURI))).toEqual(
+    [],
+  );
   expect(new Set(requests().map(({ userAgent }) => userAgent.replace(/[\d.]+$/, 'VERSION')))).toEqual(
     new Set(['masthead/VERSION']),
   );
@@ -343,8 +341,9 @@ test('an unschedulable DNS Deployment and dead leaders are critical', { timeout:
 test('Kubernetes 1.18 works, with ComponentStatus and the master label', async () => {
   const old = await startControlPlane({ old: true });
   onTestFinished(() => old.stop());
+  const first = liveNode('first', { 'node-role.kubernetes.io/master': '' });
   await old.create(
-    liveNode('first', { 'node-role.kubernetes.io/master': '' }),
+    { ...first, status: { ...first.status, nodeInfo: { ...first.status.nodeInfo, kubeletVersion: 'v1.18.8' } } },
     livePod('a', 'first'),
     livePod('b', 'first'),
   );

@@ -72,6 +72,7 @@ beforeAll(async () => {
     metadata: {
       ...plain.metadata,
       finalizers,
+      annotations: { 'kubernetes.io/config.mirror': 'a', other: 'b' },
       ownerReferences: [{ apiVersion: 'v1', kind: 'Node', name: 'full', uid: 'u', controller: true }],
     },
     spec: {

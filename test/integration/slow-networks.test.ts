@@ -5,7 +5,7 @@ import { runFleet, WELL } from '../support/fleet.ts';
 import { liveNode } from '../support/live-objects.ts';
 import { httpRelay, tcpRelay } from '../support/relay.ts';
 
-const NAMESPACES = Array.from({ length: 45 }, (_, index) => `team-${index}`);
+const NAMESPACES = Array.from({ length: 180 }, (_, index) => `team-${index}`);
 let plane: ControlPlane;
 
 beforeAll(async () => {
@@ -39,12 +39,13 @@ async function addDeployment(namespace: string) {
   onTestFinished(() => plane.remove(deployment));
 }
 
-test.each([
-  { what: '45 namespaces', contexts: { one: NAMESPACES } },
-  { what: '45 contexts of one user', contexts: Object.fromEntries(NAMESPACES.map((name) => [name, [name]])) },
-])('with $what, no poll or watch waits for a stream', async ({ contexts }) => {
+test('with 180 namespaces among the contexts of one user, no poll or watch waits for a stream', async () => {
   const { access, relay } = await through();
-  const entries = Object.entries(contexts);
+  // Past ten namespaces, a context would not watch the pods of each.
+  const entries = Array.from(
+    { length: 18 },
+    (_, index) => [index ? `context-${index}` : 'one', NAMESPACES.slice(index * 10, index * 10 + 10)] as const,
+  );
   const settings = {
     intervalSeconds: 5,
     contexts: Object.fromEntries(entries.map(([id, namespaces]) => [id, { namespaces }])),
