@@ -140,8 +140,8 @@ function addValue(contents: Contents, value: unknown, given?: TypeName): string 
     kind: text.fromJson(value.kind) || (implied?.kind ?? ''),
   };
   const isList = type.kind.endsWith('List') && 'items' in value;
-  // kubectl prints a list's kind after its items.
-  if ('items' in value && !type.kind.endsWith('List') && !isRecord(value.metadata)) {
+  // kubectl prints a list's apiVersion before its items, and its kind after them.
+  if ('items' in value && type.apiVersion && !type.kind.endsWith('List') && !isRecord(value.metadata)) {
     return `has items but is no kind of List, ${CUT_SHORT}`;
   }
   if (!type.kind || !type.apiVersion)

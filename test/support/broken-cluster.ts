@@ -1,6 +1,26 @@
 import type { Given } from './judging.ts';
 import {
   apiService,
+  application,
+  argoApplication,
+  cephCluster,
+  certificate,
+  CLUSTER_OPERATOR,
+  disruptionBudget,
+  endpointSlice,
+  HELM_RELEASE,
+  KUSTOMIZATION,
+  loadBalancer,
+  podEvent,
+  refused,
+  reporting,
+  rulesFor,
+  service,
+  signingRequest,
+  unavailable,
+  unplaced,
+  waiting,
+  webhook,
   autoscalerStatus,
   CONTROL_PLANE,
   CRASHING,
@@ -23,8 +43,8 @@ export const dnsLabels = { labels: { 'k8s-app': 'kube-dns' } };
 
 /** Something of every kind, most of it broken. */
 export const BROKEN = [
-  ...workers(3, { labels: { 'karpenter.sh/nodepool': 'pool' }, addresses: ['10.0.0.1'] }),
-  node('cp1', { labels: CONTROL_PLANE, addresses: ['fd00::1'] }),
+  ...workers(3, { labels: { 'karpenter.sh/nodepool': 'pool' }, addresses: ['10.0.0.1'], version: 'v1.33.1' }),
+  node('cp1', { labels: CONTROL_PLANE, addresses: ['fd00::1'], version: 'v1.34.0' }),
   node('cp2', { labels: CONTROL_PLANE, down: 20 }),
   node('new', { joining: 2 }),
   node('full', {
@@ -60,6 +80,30 @@ export const BROKEN = [
   machineSet('cluster.x-k8s.io/v1beta1 MachinePool', 'mp', 2, { phase: 'Failed' }),
   machineSet('controlplane.cluster.x-k8s.io/v1beta2 KubeadmControlPlane', 'kcp', 3, { observedGeneration: 1 }),
   saved('cluster.x-k8s.io/v1beta2 Machine', 'cm', { namespace: 'fleet', status: { phase: 'Failed' } }),
+  ...['Validating', 'Mutating'].map((type) => webhook(type, 'policy/guard', rulesFor('apps', 'deployments'), type)),
+  service('policy/guard'),
+  endpointSlice('policy/guard', false, 9),
+  ...application('policy/guard', [CRASH]),
+  ...refused('policy/report', 'failed calling webhook "Mutating"'),
+  ...application('edge/metallb', [CRASH]),
+  loadBalancer('edge/door', 20),
+  ...['a/one', 'a/two', 'b/three'].flatMap((path) => [
+    ...application(path, [unplaced(20), waiting(4, 'ContainerCreating')], unavailable(20)),
+    podEvent(`${path}-2`, 'FailedCreatePodSandBox', 'No address'),
+  ]),
+  { ...application('b/canary', [], { wants: 1 })[0]!, apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout' },
+  saved('v1 Namespace', 'shop'),
+  disruptionBudget('db', 0),
+  signingRequest('w1', 20),
+  reporting(CLUSTER_OPERATOR, 'ingress', [is('Available', 'False', 4)]),
+  certificate(90, 2),
+  cephCluster('HEALTH_ERR'),
+  ...[KUSTOMIZATION, HELM_RELEASE].map((type) =>
+    reporting(type, 'store', [is('Ready', 'False', 20)], { namespace: 'shop' }),
+  ),
+  argoApplication('Degraded', 20, { namespace: 'shop' }),
+  reporting('example.com/v1 Widget', 'left', [is('Ready', 'False', 9)]),
+  saved('auto.gke.io/v1 AllowlistedWorkload', 'agent'),
 ];
 export const GIVEN: Given = {
   namespaces: ['shop'],
@@ -70,5 +114,6 @@ export const GIVEN: Given = {
     groups: { pool: 4 },
     apps: ['kube-dns', 'etcd'],
     pods: [{ namespace: 'shop', selector: 'app=db' }],
+    resources: [{ kind: 'widgets.example.com' }],
   },
 };

@@ -107,8 +107,8 @@ export function pod(name: string, options: PodOptions = {}) {
     namespace: 'kube-system',
     ...options,
     labels: { ...hash, ...options.labels },
-    metadata: { ownerReferences: owner ? [{ ...reference, controller: true }] : undefined },
-    spec: { nodeName: on || undefined, containers: [{ name: 'main', command }] },
+    metadata: { ownerReferences: owner ? [{ ...reference, controller: true }] : undefined, ...options.metadata },
+    spec: { nodeName: on || undefined, containers: [{ name: 'main', command }], ...options.spec },
     status: {
       phase: 'Running',
       conditions: [unready === undefined ? is('Ready', 'True', options.age) : is('Ready', 'False', unready, 'Probe')],
@@ -126,6 +126,8 @@ export function unschedulablePod(name: string, minutes: number, options: PodOpti
 
 export interface WorkloadOptions extends Common {
   priority?: string;
+  /** More of its pod template's spec. */
+  podSpec?: object;
 }
 
 export function workload(kind: string, name: string, wanted: number, options: WorkloadOptions = {}) {
@@ -136,7 +138,15 @@ export function workload(kind: string, name: string, wanted: number, options: Wo
   return saved(`apps/v1 ${kind}`, name, {
     namespace: 'kube-system',
     ...options,
-    spec: { replicas: wanted, template: { spec: { priorityClassName: options.priority } } },
+    spec: {
+      replicas: wanted,
+      selector: { matchLabels: options.labels },
+      template: {
+        metadata: { labels: options.labels },
+        spec: { priorityClassName: options.priority, ...options.podSpec },
+      },
+      ...options.spec,
+    },
     status: { ...counts, ...options.status },
   });
 }
@@ -234,5 +244,130 @@ export function gardenerMachine(name: string, phase: string | undefined, on?: st
     labels,
     status: { currentStatus: { phase } },
     ...options,
+  });
+}
+
+/** A Deployment whose counts agree with its pods, and whose pods are labelled `app: NAME`. */
+export function application(path: string, pods: PodOptions[], options: WorkloadOptions & { wants?: number } = {}) {
+  const [namespace, name = ''] = path.split('/');
+  const ready = pods.filter(({ unready, status }) => unready === undefined && !status).length;
+  const status = { replicas: pods.length, readyReplicas: ready, ...options.status };
+  return running('Deployment', name, pods, { namespace, labels: { app: name }, ...options, status });
+}
+
+export const unavailable = (minutes: number) => ({ status: { conditions: [is('Available', 'False', minutes)] } });
+
+/** A Deployment with none of its one pod, because creating it failed with `message`. */
+export function refused(path: string, message: string, minutes = 30) {
+  const conditions = [
+    is('Available', 'False', minutes),
+    is('ReplicaFailure', 'True', minutes, 'FailedCreate', message),
+  ];
+  return application(path, [], { wants: 1, status: { conditions } });
+}
+
+/** The options of a Pending pod that no node fits. */
+export function unplaced(minutes: number, why = '3 Insufficient cpu', reason = 'Unschedulable'): PodOptions {
+  const message = `0/3 nodes are available: ${why}. preemption: 0/3 nodes are available: 3 No victims.`;
+  return {
+    on: '',
+    age: minutes,
+    status: { phase: 'Pending', conditions: [is('PodScheduled', 'False', minutes, reason, message)] },
+  };
+}
+
+/** The options of a Pending pod on a node, whose container is waiting. */
+export function waiting(minutes: number, reason: string, message?: string, image?: string): PodOptions {
+  const conditions = [is('PodScheduled', 'True', minutes), is('Ready', 'False', minutes)];
+  return {
+    age: minutes,
+    container: { image, state: { waiting: { reason, message } } },
+    status: { phase: 'Pending', conditions },
+  };
+}
+
+export function podEvent(path: string, reason: string, message: string, minutes = 1, type = 'Warning') {
+  const [namespace, name] = path.split('/');
+  const about = { type, reason, message, lastTimestamp: ago(minutes), involvedObject: { kind: 'Pod', name } };
+  return { ...saved('v1 Event', `${name}.${reason}.${minutes}`, { namespace }), ...about };
+}
+
+/** It selects the pods labelled `app: NAME`. */
+export function service(path: string, options: Common = {}) {
+  const [namespace, name = ''] = path.split('/');
+  return saved('v1 Service', name, { namespace, ...options, spec: { selector: { app: name }, ...options.spec } });
+}
+
+export function loadBalancer(path: string, age: number, ip?: string) {
+  return service(path, { age, spec: { type: 'LoadBalancer' }, status: { loadBalancer: { ingress: ip && [{ ip }] } } });
+}
+
+/** Without `changed`, it does not say when it last changed, as after a pod is deleted. */
+export function endpointSlice(path: string, ready: boolean, changed?: number, metadata = {}) {
+  const [namespace, name = ''] = path.split('/');
+  const annotations = changed === undefined ? {} : { 'endpoints.kubernetes.io/last-change-trigger-time': ago(changed) };
+  const options = { namespace, labels: { 'kubernetes.io/service-name': name }, metadata: { annotations, ...metadata } };
+  return {
+    ...saved('discovery.k8s.io/v1 EndpointSlice', `${name}-x`, options),
+    endpoints: [{ conditions: { ready } }],
+  };
+}
+
+export const rulesFor = (group: string, resource: string, operation = 'CREATE') => ({
+  rules: [{ apiGroups: [group], operations: [operation], resources: [resource] }],
+});
+
+/** A configuration with one webhook for new pods, behind the Service at `path` or, without one, a URL. */
+export function webhook(name: string, path?: string, more: object = {}, type = 'Validating') {
+  const [namespace, serviceName] = path?.split('/') ?? [];
+  const clientConfig = path ? { service: { namespace, name: serviceName } } : { url: 'https://hook.invalid' };
+  return {
+    ...saved(`admissionregistration.k8s.io/v1 ${type}WebhookConfiguration`, name),
+    webhooks: [{ name, clientConfig, ...rulesFor('', 'pods'), ...more }],
+  };
+}
+
+export function signingRequest(on: string, age: number, outcome?: string, signer = 'kubelet-serving') {
+  return saved('certificates.k8s.io/v1 CertificateSigningRequest', `${on}-${signer}-${age}`, {
+    age,
+    spec: { username: `system:node:${on}`, signerName: `kubernetes.io/${signer}` },
+    status: { conditions: outcome && [is(outcome, 'True', age)] },
+  });
+}
+
+export function disruptionBudget(name: string, disruptionsAllowed: number, expectedPods = 2) {
+  return saved('policy/v1 PodDisruptionBudget', name, {
+    namespace: 'shop',
+    status: { disruptionsAllowed, expectedPods },
+  });
+}
+
+/** A custom resource with these conditions. */
+export function reporting(type: string, name: string, conditions: object[], options: Common = {}) {
+  return saved(type, name, { ...options, status: { conditions, ...options.status } });
+}
+
+export const KUSTOMIZATION = 'kustomize.toolkit.fluxcd.io/v1 Kustomization';
+export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/v2 HelmRelease';
+export const CLUSTER_OPERATOR = 'config.openshift.io/v1 ClusterOperator';
+
+/** Its times are in days from now. */
+export function certificate(life: number, left: number, renewIn = left - life / 3) {
+  const inDays = (days: number) => ago(-days * 24 * 60);
+  const status = { notBefore: inDays(left - life), notAfter: inDays(left), renewalTime: inDays(renewIn) };
+  return saved('cert-manager.io/v1 Certificate', 'tls', { namespace: 'shop', status });
+}
+
+export function cephCluster(health: string) {
+  const ceph = { health, details: { OSD_FULL: { message: '1 full osd(s)' } } };
+  return saved('ceph.rook.io/v1 CephCluster', 'ceph', { namespace: 'rook', status: { ceph } });
+}
+
+export function argoApplication(health: string, minutes?: number, destination: object = {}, metadata = {}) {
+  return saved('argoproj.io/v1alpha1 Application', 'store', {
+    namespace: 'argocd',
+    metadata,
+    spec: { destination },
+    status: { health: { status: health, lastTransitionTime: minutes && ago(minutes) } },
   });
 }

@@ -11,7 +11,7 @@ const LOAD_BALANCER_CONTROLLERS = ['metallb', 'aws-load-balancer-controller'];
 const ADD_ONS = new Set([
   // Ingress, gateways and meshes
   ...['ingress-nginx', 'traefik', 'gateway-helm', 'envoy-gateway', 'envoy-ratelimit', 'contour', 'kong'],
-  ...['haproxy-ingress', 'kubernetes-ingress', 'istiod', 'ztunnel', 'linkerd-cni'],
+  ...['nginx-ingress', 'haproxy-ingress', 'kubernetes-ingress', 'istiod', 'ztunnel', 'linkerd-cni'],
   ...variants('istio', 'ingressgateway egressgateway cni cni-node'),
   // Load balancers
   ...LOAD_BALANCER_CONTROLLERS,
@@ -39,6 +39,7 @@ const ADD_ONS = new Set([
     'argocd',
     'application-controller applicationset-controller server repo-server dex-server redis redis-ha',
   ),
+  ...variants('argocd', 'redis-ha-haproxy notifications-controller commit-server'),
 ]);
 /** These charts put a provider's name first. */
 const ADD_ON_ENDING = /(^|-)(cluster-autoscaler|csi-driver)$/;

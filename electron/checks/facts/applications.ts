@@ -4,7 +4,7 @@ import { MINUTE } from '../../../shared/time.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
 import { desiredPods } from '../../objects/kinds/workloads.ts';
 import { conditionWith, explained } from '../conditions.ts';
-import { sharedFact, type CheckContext } from '../engine/check-context.ts';
+import { sharedFact, sharedFactFor, type CheckContext } from '../engine/check-context.ts';
 import { describe, type Need, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { byName, shareIs } from '../phrases.ts';
@@ -14,7 +14,7 @@ import { PENDING_POD_NEEDS, pendingPods, pendingPodsNeed } from './pending-pods.
 import { platformWorkloads } from './platform.ts';
 import { causeOf, unreadySince } from './pod-state.ts';
 import { applicationLevel, watchedNamespaces } from './watched.ts';
-import { allWorkloads, hasNoReadyPod, pathName, type NamedWorkload } from './workloads.ts';
+import { allWorkloads, hasNoReadyPod, pathName, unavailableSince, type NamedWorkload } from './workloads.ts';
 import { isInGrace, isScaledToZero } from './zero-nodes.ts';
 
 const GRACE = 5 * MINUTE;
@@ -30,18 +30,23 @@ const applicationsWithNoPod = sharedFact((cluster): NamedWorkload[] => {
   );
 });
 
-function downSince(cluster: CheckContext, { kind, namespace, name, workload }: NamedWorkload): number | undefined {
-  const reported = conditionWith(workload, 'Available', 'False')?.changedAt ?? workload.statusChangedAt;
+const ownersByWorkload = sharedFactFor(
+  (cluster, namespace: string) => new Map(ownersIn(cluster, namespace).map((owner) => [owner.workload, owner])),
+);
+
+function downSince(cluster: CheckContext, { namespace, workload }: NamedWorkload): number | undefined {
+  const reported = unavailableSince(workload) ?? workload.statusChangedAt;
   if (reported !== undefined) return reported;
-  const owner = ownersIn(cluster, namespace).find((it) => it.kind === kind && it.name === name);
+  const owner = ownersByWorkload(cluster, namespace).get(workload);
   return newest((owner ? presentPods(owner) : []).map(unreadySince));
 }
 
 const downApplications = sharedFact((cluster): DownApplication[] =>
   applicationsWithNoPod(cluster).flatMap((application) => {
-    // `Available` turns False with the first pod that is lost, which can be long before the last.
     const since = observedOnset(cluster, `down ${findingId(application)}`) ?? downSince(cluster, application);
-    return isInGrace(cluster, since ?? application.workload.createdAt, GRACE) ? [] : [{ ...application, since }];
+    const { createdAt, conditions } = application.workload;
+    const graceFrom = since ?? newest([createdAt, ...conditions.map(({ updatedAt }) => updatedAt)]);
+    return isInGrace(cluster, graceFrom, GRACE) ? [] : [{ ...application, since }];
   }),
 );
 

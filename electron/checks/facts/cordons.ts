@@ -28,7 +28,7 @@ export function cordonNotes(cluster: CheckContext): string[] {
       : shareIs(cordoned.length, all.length, 'node');
   const budgets = cluster.objects
     .list(DISRUPTION_BUDGETS)
-    .filter(({ allowed, expectedPods }) => allowed === 0 && expectedPods > 0)
+    .filter(({ allowed, expectedPods }) => allowed === 0 && expectedPods !== 0)
     .map(pathName)
     .sort();
   const blocking = `The disruption ${budgets.length === 1 ? 'budget' : 'budgets'} ${listed(budgets, 5)} ${budgets.length === 1 ? 'allows' : 'allow'} no eviction`;

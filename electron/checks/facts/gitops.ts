@@ -39,8 +39,9 @@ export function fluxProblem(cluster: CheckContext, object: FluxObject, kind: Kin
   // Each retry turns Ready to Unknown, and starts its time again.
   const retrying = conditionWith(object, 'Reconciling', 'True');
   const failed = ready.status === 'False' || retrying?.reason === 'ProgressingWithRetry';
+  const release = conditionWith(object, 'Released', 'False');
   const times = [
-    failed ? (oldest([ready.changedAt, retrying?.changedAt]) ?? object.createdAt) : undefined,
+    failed ? (oldest([ready.changedAt, retrying?.changedAt, release?.changedAt]) ?? object.createdAt) : undefined,
     failingSinceByHistory(object),
   ];
   const since = cluster.memory?.earliest(`${kind.kind} ${pathName(object)}`, oldest(times)) ?? oldest(times);

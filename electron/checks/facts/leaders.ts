@@ -141,6 +141,6 @@ export function writesStopped(cluster: CheckContext): Symptom | undefined {
         .filter(({ labels }) => isComponent(labels, 'etcd'))
         .map(({ namespace, name }) => ({ kind: 'Pod', namespace, name })),
     ),
-    explains: ({ reason }) => reason === 'LeaderLost' || reason === 'LeaderElection',
+    explains: ({ reason }) => ['LeaderLost', 'LeaderElection', 'AutoscalerStopped'].includes(reason),
   };
 }

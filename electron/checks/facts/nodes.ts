@@ -21,6 +21,7 @@ const RECOVERY = 5 * MINUTE;
 const TAINT_LAG = 2 * MINUTE;
 /** A node's first conditions are written about when it is created, by another clock. */
 const FIRST_STATUS = { kubelet: 10 * SECOND, network: 2 * MINUTE };
+const AWAITS_NETWORK = /NetworkPluginNotReady|not initialized/;
 
 export const NOT_READY_TAINT = 'node.kubernetes.io/not-ready';
 export const UNINITIALIZED_TAINT = 'node.cloudprovider.kubernetes.io/uninitialized';
@@ -114,8 +115,8 @@ function hasNeverBeenReady(node: Node, readiness: Condition | undefined): boolea
   if (readiness.type !== 'Ready') return age <= FIRST_STATUS.network;
   // Where something else registers the node, the kubelet's first status comes later, with all its conditions at once.
   const firstPost =
-    age <= FIRST_STATUS.network && conditionOf(node, 'MemoryPressure')?.changedAt === readiness.changedAt;
-  return age <= FIRST_STATUS.kubelet || firstPost;
+    conditionOf(node, 'MemoryPressure')?.changedAt === readiness.changedAt || AWAITS_NETWORK.test(readiness.message);
+  return age <= (firstPost ? FIRST_STATUS.network : FIRST_STATUS.kubelet);
 }
 
 export function firstLabel({ labels }: Node, keys: readonly string[]): string {

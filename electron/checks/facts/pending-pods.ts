@@ -9,6 +9,7 @@ import { conditionOf } from '../conditions.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import type { Need } from '../engine/check.ts';
 import { byName, compareText } from '../phrases.ts';
+import { groupBy } from './group-by.ts';
 import { controllerOf, unreadyNodeNames } from './owners.ts';
 import { isFinished } from './pod-state.ts';
 import { isSpareReplica, unschedulable, waitsForItsOwn } from './scheduling.ts';
@@ -23,6 +24,8 @@ const GRACE = 10 * MINUTE;
 const PULL_WAITS = ['ErrImagePull', 'ImagePullBackOff'];
 const CREATION_WAITS = ['ContainerCreating', 'PodInitializing'];
 const NO_SUCH_IMAGE = /not ?found|manifest unknown|repository does not exist/i;
+/** All that a kubelet before 1.32 says between two pulls. The event that says why expires after an hour. */
+const BARE_BACK_OFF = /^(Back-off pulling image "[^"]*")?$/;
 const OWN_OBJECT_MISSING = /(secrets?|configmaps?|persistentvolumeclaims?) "[^"]*" not found|references non-existent/i;
 
 const PENDING = byFields('status.phase=Pending', ({ phase }: Pod) => phase === 'Pending');
@@ -89,14 +92,16 @@ export const PENDING_POD_NEEDS: Need[] = [
   { ...pendingPodsNeed(undefined), ifRead: true },
 ];
 
-const warningsByPod = sharedFact(({ objects }): Map<string, KubeEvent[]> => {
-  const index = new Map<string, KubeEvent[]>();
-  for (const event of objects.list(EVENTS, undefined, POD_WARNINGS)) {
-    const key = pathName({ namespace: event.namespace, name: event.about });
-    index.set(key, [...(index.get(key) ?? []), event]);
-  }
-  return index;
-});
+const warningsByPod = sharedFact(({ objects }): Map<string, KubeEvent[]> =>
+  groupBy(objects.list(EVENTS, undefined, POD_WARNINGS), ({ namespace, about }) =>
+    pathName({ namespace, name: about }),
+  ),
+);
+
+/** A dump that was saved without events has only the pods' own statuses to go by. */
+function lacksEvents({ objects }: CheckContext): boolean {
+  return !objects.gap(EVENTS) && objects.list(EVENTS).length === 0;
+}
 
 const seenAt = ({ seriesSeenAt, lastSeenAt, createdAt }: KubeEvent): number =>
   seriesSeenAt ?? lastSeenAt ?? createdAt ?? 0;
@@ -124,15 +129,23 @@ function whyStuck(cluster: CheckContext, pending: PendingPod): StuckPod | undefi
     const said = event?.message ?? pulling.waiting?.message ?? '';
     if (NO_SUCH_IMAGE.test(`${said} ${pulling.waiting?.message ?? ''}`)) return undefined;
     const image = /image "([^"]+)"/.exec(said)?.[1] ?? pulling.image;
-    return { ...pending, cause: 'pulling', detail: registryOf(image), said, saidAt: event ? seenAt(event) : since };
+    const saidAt = event ? seenAt(event) : BARE_BACK_OFF.test(said) ? 0 : since;
+    return { ...pending, cause: 'pulling', detail: registryOf(image), said, saidAt };
   }
   const [event] = warnings;
   const creating = containers.every(({ waiting }) => CREATION_WAITS.includes(waiting?.reason ?? ''));
-  if (!event || !creating || warnings.some(({ message }) => OWN_OBJECT_MISSING.test(message))) return undefined;
+  if (!creating || warnings.some(({ message }) => OWN_OBJECT_MISSING.test(message))) return undefined;
+  if (!event) {
+    const unexplained = containers.length > 0 && lacksEvents(cluster);
+    return unexplained ? { ...pending, cause: 'creating', detail: '', said: '', saidAt: since } : undefined;
+  }
   return { ...pending, cause: 'creating', detail: event.reason, said: event.message, saidAt: seenAt(event) };
 }
 
 function groupOf(cluster: CheckContext, pods: StuckGroup['pods']): StuckGroup[] {
+  // With no reason given for any of them, these may all be mistyped tags.
+  const isUnexplained = ({ cause, said }: StuckPod): boolean => cause === 'pulling' && BARE_BACK_OFF.test(said);
+  if (pods.every(isUnexplained) && !lacksEvents(cluster)) return [];
   pods.sort((a, b) => a.since - b.since || compareText(pathName(a.pod), pathName(b.pod)));
   const workloads = new Set<NamedWorkload>();
   const namespaces = new Set<string>();
@@ -148,13 +161,8 @@ function groupOf(cluster: CheckContext, pods: StuckGroup['pods']): StuckGroup[] 
 }
 
 export const stuckGroups = sharedFact((cluster): StuckGroup[] => {
-  const byCause = new Map<string, StuckGroup['pods']>();
-  for (const stuck of pendingPods(cluster).flatMap((pending) => whyStuck(cluster, pending) ?? [])) {
-    const key = `${stuck.cause}/${stuck.detail}`;
-    const others = byCause.get(key);
-    if (others) others.push(stuck);
-    else byCause.set(key, [stuck]);
-  }
+  const stuck = pendingPods(cluster).flatMap((pending) => whyStuck(cluster, pending) ?? []);
+  const byCause = groupBy(stuck, ({ cause, detail }) => `${cause}/${detail}`);
   return [...byCause.values()].flatMap((pods) => groupOf(cluster, pods));
 });
 
@@ -178,5 +186,5 @@ export const STUCK_GROUP_NEEDS: Need[] = [
   ...STUCK_GROUP_READS,
   ...PENDING_POD_NEEDS,
   ...ZERO_NODES_NEEDS,
-  { kind: EVENTS, parts: () => [{ filter: POD_WARNINGS }], ifRead: true },
+  { kind: EVENTS, ifRead: true },
 ];

@@ -3,15 +3,14 @@ import { byLabels, type Filter } from '../../objects/kind.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
 import { desiredPods, type Workload } from '../../objects/kinds/workloads.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
-import { conditionWith } from '../conditions.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import { inSystemNamespace, type Need, type Symptom } from '../engine/check.ts';
-import { oldest } from '../engine/grace-timer.ts';
+import { newest } from '../engine/grace-timer.ts';
 import { isAddOn } from './add-ons.ts';
 import { BACKEND_NEEDS, backends } from './backends.ts';
 import { ownerNeeds, ownersIn, presentPods, sortUnderOwners, type Owner } from './owners.ts';
-import { isStaticPod } from './pod-state.ts';
-import { ABANDONED_AFTER, allWorkloads, workloadsIn } from './workloads.ts';
+import { isStaticPod, unreadySince } from './pod-state.ts';
+import { ABANDONED_AFTER, allWorkloads, unavailableSince, workloadsIn } from './workloads.ts';
 
 const CRITICAL_PRIORITIES = ['system-cluster-critical', 'system-node-critical'];
 const OPENSHIFT_CONTROL_PLANE = [
@@ -131,9 +130,14 @@ export const PLATFORM_NEEDS: Need[] = [
 ];
 
 /** A workload that is platform only by its label becomes a notice once it has been broken for a week. */
-export function unlessAbandoned(cluster: CheckContext, { workload, ready }: Owner, symptoms: Symptom[]): Symptom[] {
+export function unlessAbandoned(
+  cluster: CheckContext,
+  { workload, ready, unready }: Owner,
+  symptoms: Symptom[],
+): Symptom[] {
   if (symptoms.length === 0 || !workload || isPlatformByRole(cluster, workload)) return symptoms;
-  const since = oldest([conditionWith(workload, 'Available', 'False')?.changedAt, ...symptoms.map((it) => it.since)]);
+  // One pod that has been stuck for a week must not excuse those that fail today.
+  const since = unavailableSince(workload) ?? newest([...unready.map(unreadySince), ...symptoms.map((it) => it.since)]);
   if (since === undefined || cluster.timer.within(since, ABANDONED_AFTER)) return symptoms;
   return symptoms.map((symptom) => ({ ...symptom, level: 'notice', down: ready.length === 0 || undefined }));
 }

@@ -20,14 +20,15 @@ const unsettledNodes = sharedFact((cluster): Map<string, Node> => {
 });
 
 function missingDaemons(cluster: CheckContext, owner: Owner, workload: DaemonSet): number {
-  const excused = [...unsettledNodes(cluster).values()].filter((node) => isMeantFor(workload, node));
   // Two pods on one node, as in a surge, must not make up for a node with none.
-  const served = new Set(excused.map(({ name }) => name));
+  const served = new Set<string>();
   let unscheduled = 0;
   for (const { nodeName } of presentPods(owner)) {
     if (nodeName) served.add(nodeName);
     else unscheduled += 1;
   }
+  if (served.size + unscheduled >= wantedCount(owner)) return 0;
+  for (const node of unsettledNodes(cluster).values()) if (isMeantFor(workload, node)) served.add(node.name);
   return wantedCount(owner) - served.size - unscheduled;
 }
 

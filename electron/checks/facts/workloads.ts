@@ -2,9 +2,11 @@
 import type { ObjectRef } from '../../../shared/health.ts';
 import { DAY } from '../../../shared/time.ts';
 import { desiredPods, WORKLOAD_KINDS, type Workload } from '../../objects/kinds/workloads.ts';
+import { conditionWith } from '../conditions.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import type { Need } from '../engine/check.ts';
 import { byName, compareText } from '../phrases.ts';
+import { groupBy } from './group-by.ts';
 
 /** After this long, a workload that nobody has fixed is plainly not in use. */
 export const ABANDONED_AFTER = 7 * DAY;
@@ -17,16 +19,12 @@ export interface NamedWorkload {
 }
 
 export const workloadsByNamespace = sharedFact(({ objects }): Map<string, NamedWorkload[]> => {
-  const index = new Map<string, NamedWorkload[]>();
-  for (const kind of WORKLOAD_KINDS) {
-    for (const workload of objects.list(kind)) {
-      const { namespace, name } = workload;
-      const others = index.get(namespace) ?? [];
-      index.set(namespace, others);
-      others.push({ kind: kind.kind, namespace, name, workload });
-    }
-  }
-  return index;
+  const all = WORKLOAD_KINDS.flatMap((kind) =>
+    objects
+      .list(kind)
+      .map((workload) => ({ kind: kind.kind, namespace: workload.namespace, name: workload.name, workload })),
+  );
+  return groupBy(all, ({ namespace }) => namespace);
 });
 
 export const allWorkloads = sharedFact((cluster): NamedWorkload[] =>
@@ -47,6 +45,11 @@ export function isShort({ workload }: NamedWorkload): boolean {
 
 export function hasNoReadyPod({ workload }: NamedWorkload): boolean {
   return workload.ready === 0 && desiredPods(workload) > 0;
+}
+
+/** Only Deployments and Rollouts say. It turns with the first pod too many that is lost, which can be long before the last. */
+export function unavailableSince(workload: Workload): number | undefined {
+  return conditionWith(workload, 'Available', 'False')?.changedAt;
 }
 
 export function inFixedOrder<T extends ObjectRef>(objects: readonly T[]): T[] {

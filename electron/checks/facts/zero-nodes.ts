@@ -47,11 +47,12 @@ export const NODE_MAKER_NEEDS: Need[] = [...AUTOSCALER_NEEDS, { kind: ALLOWLISTE
 
 export const ZERO_NODES_NEEDS: Need[] = [...NODE_MAKER_NEEDS, ...WEBHOOK_NEEDS, ...ownerNeeds(nodeMakerNamespaces)];
 
-/** The group `auto.gke.io` is on GKE Standard too, but this resource of it and these webhooks are not. */
+/** The group `auto.gke.io` is on GKE Standard too, but this resource of it, these webhooks and these node names are not. */
 function isAutopilot({ objects }: CheckContext): boolean {
   return (
     objects.serves(qualifiedResource(ALLOWLISTED_WORKLOADS)) ||
     objects.list(ALLOWLISTED_WORKLOADS).length > 0 ||
+    objects.list(NODES).some(({ name }) => name.startsWith('gk3-')) ||
     WEBHOOK_CONFIGURATIONS.some((kind) => objects.list(kind).some(({ name }) => AUTOPILOT_WEBHOOK.test(name)))
   );
 }
@@ -60,7 +61,7 @@ function whyNothingMakesNodes(cluster: CheckContext): string | undefined {
   const { objects } = cluster;
   if (isAutopilot(cluster) || objects.list(NODE_POOLS).length > 0) return undefined;
   const status = autoscaler(cluster);
-  if (status.state === 'absent') return 'Nothing was found that makes them on demand';
+  if (status.state === 'absent') return 'No autoscaler was found that would add one';
   if (status.state === 'stopped')
     return `The cluster autoscaler last wrote its status at ${timestamp(status.writtenAt)}`;
   const initializing = status.state === 'current' && status.report.state === 'Initializing';
@@ -74,7 +75,9 @@ export const whyNoNodeComes = sharedFact((cluster): string | undefined => {
     .filter(({ kind, unready }) => kind !== 'Job' && unready.some(makesNodes))
     .map(({ name }) => name)
     .sort();
-  return whyNothingMakesNodes(cluster) ?? (waiting && `None will come, because ${waiting} is itself waiting for one`);
+  return (
+    whyNothingMakesNodes(cluster) ?? (waiting && `None will come, because ${waiting} is itself waiting for a node`)
+  );
 });
 
 type Phase = { state: 'running' | 'idle' | 'emptying' } | { state: 'waking'; since: number | undefined };

@@ -8,7 +8,7 @@ function run({ api }: CheckContext): Outcome {
   const { readiness } = api;
   if (readiness.result === 'unknown') return unknown(readiness.why);
   if (readiness.result === 'ready') {
-    return { summary: readiness.through === 'readyz' ? 'Ready' : 'Answers a list; /readyz is blocked' };
+    return { summary: readiness.through === 'readyz' ? 'Ready' : 'It answers requests, but /readyz is blocked' };
   }
   const { failing, detail } = readiness;
   const stopping = failing.length === 1 && failing[0] === 'shutdown';

@@ -16,11 +16,12 @@ import {
   workloadsBehind,
   type ConfiguredWebhook,
 } from '../facts/backends.ts';
+import { groupBy } from '../facts/group-by.ts';
 import { platformWorkloads } from '../facts/platform.ts';
-import { WATCHED_NEEDS, watchedNamespaces } from '../facts/watched.ts';
+import { isWatched, WATCHED_NEEDS, watchedNamespaces } from '../facts/watched.ts';
 import { backendOf, WEBHOOK_SLICES, type Backend } from '../facts/webhook-endpoints.ts';
 import { coversServedKinds, refusesAllPods, whatIsRefused } from '../facts/webhook-rules.ts';
-import { allWorkloads, pathName, type NamedWorkload } from '../facts/workloads.ts';
+import { allWorkloads, hasNoReadyPod, pathName, type NamedWorkload } from '../facts/workloads.ts';
 import { isInGrace, unlessScalingToZero, ZERO_NODES_NEEDS } from '../facts/zero-nodes.ts';
 import { compareText } from '../phrases.ts';
 
@@ -74,9 +75,9 @@ function diagnosis(
       since: backend.since,
     };
   }
-  const watched = watchedNamespaces(cluster);
+  const watched = new Set(watchedNamespaces(cluster));
   const matters = ({ owner }: Refusal): boolean =>
-    platformWorkloads(cluster).has(owner.workload) || watched.includes(owner.namespace);
+    platformWorkloads(cluster).has(owner.workload) || watched.has(owner.namespace);
   if (new Set(refused.map(({ owner }) => owner.namespace)).size < 2 && !refused.some(matters)) return undefined;
 
   const backAt = backend.state === 'ready' ? backend.since : undefined;
@@ -115,6 +116,11 @@ function failingWebhooks(cluster: CheckContext, sharing: ConfiguredWebhook[], ba
           .map((it) => findingId(it))
       : [],
   );
+  // These are critical by themselves, and would otherwise be hidden in a finding that is only degraded.
+  const vital =
+    cluster.settings.production && !allPods && !waiting
+      ? victims.filter((owner) => hasNoReadyPod(owner) && isWatched(cluster, owner.namespace))
+      : [];
   const { evidence = [], ...rest } = about(webhook);
   return [
     {
@@ -131,10 +137,10 @@ function failingWebhooks(cluster: CheckContext, sharing: ConfiguredWebhook[], ba
         .join('. '),
       headline:
         found.reason === 'WebhookRetryAwaited'
-          ? `Pods that ${webhook.name} refused await a retry`
+          ? `The webhook ${webhook.name} is back, and refused pods are waiting for a retry`
           : `The webhook ${webhook.name} is down: ${whatIsRefused(hooks)}`,
       evidence: [...evidence, ...victims],
-      includes: isDown ? workloadsBehind(cluster, webhook) : [],
+      includes: [...(isDown ? workloadsBehind(cluster, webhook) : []), ...vital],
       explains: ({ subject, reason, level }) =>
         EFFECTS.includes(reason) &&
         (victimIds.has(findingId(subject)) || (starved.has(findingId(subject)) && (!waiting || !isProblem(level)))),
@@ -164,13 +170,11 @@ function idleWebhook(cluster: CheckContext, webhook: ConfiguredWebhook, backend:
 function run(cluster: CheckContext): Outcome {
   const all = webhooks(cluster);
   if (all.length === 0) return skipped('There are no admission webhooks');
-  const byBackend = new Map<string, ConfiguredWebhook[]>();
-  for (const webhook of all) {
-    const key = webhook.service ? `${webhook.serviceNamespace}/${webhook.service}` : webhook.name;
-    byBackend.set(key, [...(byBackend.get(key) ?? []), webhook]);
-  }
+  const byBackend = groupBy(all, ({ name, service, serviceNamespace }) =>
+    service ? `${serviceNamespace}/${service}` : name,
+  );
   const symptoms = [...byBackend.values()].flatMap((sharing) => {
-    const backend = sharing[0] ? backendOf(cluster, sharing[0]) : ({ state: 'unknown' } as const);
+    const backend = backendOf(cluster, sharing[0]);
     const refusing = sharing.filter(
       (webhook) => failsClosed(webhook) && (backend.state !== 'no-service' || coversServedKinds(cluster, webhook)),
     );

@@ -22,7 +22,7 @@ import { LEADER_NEEDS, LEADER_READS, leaders, writesStopped } from '../facts/lea
 import { nodeFacts } from '../facts/nodes.ts';
 import { observedOnset } from '../facts/onset.ts';
 import { ownersIn, runsApp, type Owner } from '../facts/owners.ts';
-import { OPENSHIFT_PODS } from '../facts/platform.ts';
+import { OPENSHIFT_PODS, openShiftStaticPods } from '../facts/platform.ts';
 import { isStaticPod } from '../facts/pod-state.ts';
 import { aboutOwner } from '../facts/shortfall.ts';
 import { shareIs } from '../phrases.ts';
@@ -45,18 +45,20 @@ function staticPods(cluster: CheckContext): Set<string> {
 
 function missingStaticPods(cluster: CheckContext, hosted: Set<string>): Symptom[] {
   const hosts = hosted.size > 0 ? nodeFacts(cluster).controlPlane.filter(({ ready }) => ready) : [];
+  const isOpenShift = openShiftStaticPods(cluster).length > 0;
+  const namespaceOf = (component: string): string => (isOpenShift ? `openshift-${component}` : SYSTEM_NAMESPACE);
   return hosts.flatMap(({ name, since }) =>
     COMPONENTS.filter((component) => !hosted.has(`${component}/${name}`)).map((component): Symptom => ({
       level: cluster.timer.grace(
         newest([since, observedOnset(cluster, `static pod ${component}/${name}`)]),
         STATIC_POD_GRACE,
       ),
-      subject: { kind: 'Pod', namespace: SYSTEM_NAMESPACE, name: `${component}-${name}` },
+      subject: { kind: 'Pod', namespace: namespaceOf(component), name: `${component}-${name}` },
       reason: 'StaticPodMissing',
       message: `The control-plane node ${name} is ready but runs no ${component} pod`,
       headline: `${component} is missing on ${name}`,
       since,
-      command: inNamespace(SYSTEM_NAMESPACE, 'get', 'pods', '--field-selector', `spec.nodeName=${name}`),
+      command: inNamespace(namespaceOf(component), 'get', 'pods', '--field-selector', `spec.nodeName=${name}`),
     })),
   );
 }
@@ -117,7 +119,7 @@ function run(cluster: CheckContext): Outcome {
     'static pod': hosted.size,
     DaemonSet: daemonSets.length,
     'leader Lease': leaders(cluster).length,
-    'component report': entries.length,
+    'ComponentStatus object': entries.length,
   }).flatMap(([noun, count]) => (count > 0 ? [counted(count, noun)] : []));
   if (seen.length === 0) return skipped('No control-plane component is visible');
   const symptoms = [

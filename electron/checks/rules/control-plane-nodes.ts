@@ -68,19 +68,23 @@ function run(cluster: CheckContext): Outcome {
       evidence,
     });
   }
-  if (size === 2 && up === 2) {
+  // A member that is being drained is still a member.
+  if (size === 2 && up === 2 && (etcd.length || controlPlane.length) === 2) {
     const headline = 'etcd has two members';
-    const where =
-      etcd.length > 0 ? `${headline}, ${roster(members)}` : `There are two control-plane nodes. If etcd runs on them`;
-    const message = `${where}${etcd.length > 0 ? ', so' : ','} the loss of either stops the cluster. Three would survive the loss of one`;
+    const opening =
+      etcd.length > 0
+        ? `${headline}, ${roster(members)}, so`
+        : 'There are two control-plane nodes. If etcd runs on them,';
+    const message = `${opening} the loss of either stops the cluster. With three, it would survive the loss of one`;
     symptoms.push({ ...ABOUT, level: 'notice', reason: 'TwoEtcdMembers', message, headline });
   }
   if (difference) {
     const headline = 'The control plane differs from what is expected';
     symptoms.push({ ...ABOUT, level: 'degraded', reason: 'ControlPlaneDiffers', message: difference, headline });
   }
-  const ready = share(controlPlane.filter((state) => state.ready).length, controlPlane.length, 'node');
-  return { summary: controlPlane.length > 0 ? `${ready} ready: ${roster(controlPlane)}` : 'None is listed', symptoms };
+  const nodes = [...new Set([...controlPlane, ...etcd])];
+  const ready = share(nodes.filter((state) => state.ready).length, nodes.length, 'node');
+  return { summary: nodes.length > 0 ? `${ready} ready: ${roster(nodes)}` : 'None is listed', symptoms };
 }
 
 export const controlPlaneNodes: Check = {

@@ -6,6 +6,7 @@ import { conditionOf } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import type { Check, Outcome, Symptom } from '../engine/check.ts';
 import { newest, oldest } from '../engine/grace-timer.ts';
+import { groupBy } from '../facts/group-by.ts';
 import { nodeFacts } from '../facts/nodes.ts';
 import { byName } from '../phrases.ts';
 
@@ -15,7 +16,6 @@ const GRACE = 15 * MINUTE;
  * pending ones only after a day, so older ones may well have been followed by an approval.
  */
 const STILL_ASKING = HOUR;
-const NODE_USER = 'system:node:';
 const KUBELET_SIGNERS = ['kubernetes.io/kubelet-serving', 'kubernetes.io/kube-apiserver-client-kubelet'];
 
 /** Since when one kubelet's requests to one signer have been pending. */
@@ -32,24 +32,12 @@ function pendingSince({ timer }: CheckContext, requests: SigningRequest[], nodeC
 }
 
 function run(cluster: CheckContext): Outcome {
-  const { named } = nodeFacts(cluster);
-  const byNode = new Map<string, SigningRequest[]>();
-  for (const request of cluster.objects.list(SIGNING_REQUESTS)) {
-    const name = request.username.startsWith(NODE_USER) ? request.username.slice(NODE_USER.length) : '';
-    // A node that is not ready has a finding of its own.
-    if (named.get(name)?.ready) byNode.set(name, [...(byNode.get(name) ?? []), request]);
-  }
-  const waiting = [...byNode]
-    .flatMap(([name, requests]) => {
-      const since = oldest(
-        KUBELET_SIGNERS.map((signer) =>
-          pendingSince(
-            cluster,
-            requests.filter((it) => it.signer === signer),
-            named.get(name)?.node.createdAt,
-          ),
-        ),
-      );
+  const byUser = groupBy(cluster.objects.list(SIGNING_REQUESTS), ({ username }) => username);
+  // A node that is not ready has a finding of its own.
+  const waiting = nodeFacts(cluster)
+    .ready.flatMap(({ name, node }) => {
+      const bySigner = groupBy(byUser.get(`system:node:${name}`) ?? [], ({ signer }) => signer);
+      const since = oldest(KUBELET_SIGNERS.map((it) => pendingSince(cluster, bySigner.get(it) ?? [], node.createdAt)));
       return since === undefined ? [] : [{ kind: 'Node', name, since }];
     })
     .sort(byName);

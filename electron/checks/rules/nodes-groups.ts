@@ -123,18 +123,21 @@ function brokenPool(pool: KarpenterObject): Symptom[] {
 function failingRegistration(cluster: CheckContext, pool: KarpenterObject): Symptom[] {
   const failing = conditionWith(pool, 'NodeRegistrationHealthy', 'False');
   if (!failing) return [];
-  const trying = cluster.objects
+  const pending = cluster.objects
     .list(NODE_CLAIMS)
-    .some((claim) => isUnregistered(claim) && [pool.name, ''].includes(claim.pool));
+    .filter((claim) => isUnregistered(claim) && [pool.name, ''].includes(claim.pool));
+  const claims = new Set(pending.map(({ name }) => name));
+  const isOld = failing.changedAt !== undefined && !cluster.timer.within(failing.changedAt, OLD_REGISTRATION_FAILURE);
   return [
     {
-      level: trying || cluster.timer.within(failing.changedAt, OLD_REGISTRATION_FAILURE) ? 'degraded' : 'notice',
+      level: isOld && claims.size === 0 ? 'notice' : 'degraded',
       subject: { kind: 'NodePool', name: pool.name },
       reason: 'NodeRegistrationFailing',
       message: explained('The machines that it launches do not become nodes', failing),
       headline: `The nodes of ${pool.name} do not join`,
       since: failing.changedAt,
       command: describe(qualifiedResource(NODE_POOLS), pool),
+      explains: ({ reason, subject }) => reason === 'NodeClaimNotRegistered' && claims.has(subject.name),
     },
   ];
 }
@@ -155,7 +158,10 @@ function run(cluster: CheckContext): Outcome {
     claims.length > 0 && counted(claims.length, 'NodeClaim'),
   ].filter((part) => typeof part === 'string');
   if (seen.length === 0)
-    return { ...skipped('Without the cluster autoscaler or Karpenter, group sizes need expect.groups'), unknown };
+    return {
+      ...skipped('There is no cluster autoscaler or Karpenter; set expect.groups to check the sizes of node groups'),
+      unknown,
+    };
   const symptoms = [
     ...smallGroups(cluster, minimums),
     ...(report ? autoscaledGroups(cluster, report) : []),

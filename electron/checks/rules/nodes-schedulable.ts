@@ -43,7 +43,8 @@ function run(cluster: CheckContext): Outcome {
 
   const usable = ready.filter((state) => state.usable).length;
   const summary = `${share(usable, ready.length, 'ready node')} can take pods`;
-  if (usable > 0 || all.some(({ young }) => young)) return { summary, symptoms };
+  if (usable > 0 || all.some(({ young }) => young))
+    return { summary, symptoms: unlessScalingToZero(cluster, symptoms) };
   const headline = 'No node can take new pods';
   return {
     summary,

@@ -4,6 +4,7 @@ import { NODES } from '../../objects/kinds/nodes.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import { LIST_NODES, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { CORDON_NEEDS, cordonNotes } from '../facts/cordons.ts';
+import { groupBy } from '../facts/group-by.ts';
 import { nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { observedOnset } from '../facts/onset.ts';
 import { shareIs } from '../phrases.ts';
@@ -17,20 +18,16 @@ function minorOf(version: string | undefined): number | undefined {
   return minor === undefined ? undefined : Number(minor);
 }
 
-function isVirtual({ node: { labels, version } }: NodeState): boolean {
-  return labels.type === 'virtual-kubelet' || labels.type === 'kwok' || /-vk-|virtual/.test(version);
+function isVirtual({ node: { labels, taints, version } }: NodeState): boolean {
+  const tainted = taints.some(({ key }) => key === 'virtual-kubelet.io/provider');
+  return tainted || labels.type === 'virtual-kubelet' || labels.type === 'kwok' || /-vk-|virtual/.test(version);
 }
 
 function run(cluster: CheckContext): Outcome {
-  const byMinor = new Map<number, string[]>();
-  for (const state of nodeFacts(cluster).all) {
-    const minor = state.deallocated || isVirtual(state) ? undefined : minorOf(state.node.version);
-    if (minor === undefined) continue;
-    const names = byMinor.get(minor) ?? [];
-    byMinor.set(minor, names);
-    names.push(state.name);
-  }
-  const minors = [...byMinor].sort(([a], [b]) => b - a);
+  const kubelets = nodeFacts(cluster).all.filter((state) => !state.deallocated && !isVirtual(state));
+  const minors = [...groupBy(kubelets, ({ node }) => minorOf(node.version))]
+    .flatMap(([minor, some]) => (minor === undefined ? [] : [[minor, some.map(({ name }) => name)] as const]))
+    .sort(([a], [b]) => b - a);
   if (!minors[0]) return skipped('No kubelet reports its version');
   const [latest] = minors[0];
   // A dump has no server to ask, but that is at least as new as its newest kubelet.

@@ -75,10 +75,7 @@ function operatorProblem(cluster: CheckContext, operator: ObjectOf<typeof CLUSTE
   return { level: graceLevel(cluster, since, OPERATOR_GRACE), reason: 'OperatorFailing', what, why, since };
 }
 
-function certificateProblem(
-  { timer, now }: CheckContext,
-  certificate: ObjectOf<typeof CERTIFICATES>,
-): Problem | undefined {
+function certificateProblem({ timer }: CheckContext, certificate: ObjectOf<typeof CERTIFICATES>): Problem | undefined {
   const { validFrom, validTo, renewAt, createdAt } = certificate;
   const why = conditionWith(certificate, 'Issuing', 'False') ?? conditionWith(certificate, 'Ready', 'False');
   if (validTo === undefined) {
@@ -89,7 +86,7 @@ function certificateProblem(
   }
   const since = Math.max(warningStart({ from: validFrom ?? 0, to: validTo }), renewAt ?? 0);
   if (timer.within(since, 0)) return undefined;
-  const what = `${now > validTo ? 'expired' : 'expires'} on ${timestamp(validTo).slice(0, 10)}, and has not been renewed`;
+  const what = `${timer.within(validTo, 0) ? 'expires' : 'expired'} on ${timestamp(validTo).slice(0, 10)}, and has not been renewed`;
   return {
     level: timer.within(validTo, ABANDONED_AFTER) ? 'degraded' : 'notice',
     reason: 'CertificateNotRenewed',

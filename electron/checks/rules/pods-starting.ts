@@ -17,14 +17,14 @@ import { unlessScalingToZero } from '../facts/zero-nodes.ts';
 
 const MOST_NODES = 5;
 /** What a workload shows when its new pods do not start. A crash loop has another cause. */
-const EFFECTS = ['PodNotReady', 'Unschedulable', 'RolloutStuck', 'RollingOut', 'ApplicationDown'];
+const EFFECTS = ['PodNotReady', 'Unschedulable', 'PodsMissing', 'RolloutStuck', 'RollingOut', 'ApplicationDown'];
 
 function wordsFor({ cause, detail }: StuckPod, nodes: string[]): { name: string; reason: string; what: string } {
   if (cause === 'unschedulable')
     return { name: 'unschedulable', reason: 'PodsUnschedulable', what: 'cannot be scheduled' };
   if (cause === 'pulling') return { name: detail, reason: 'PodsCannotPull', what: `cannot pull images from ${detail}` };
   return {
-    name: detail,
+    name: detail || 'ContainerCreating',
     reason: 'PodsStuckCreating',
     what: `are stuck in ContainerCreating on ${listed(nodes, MOST_NODES)}`,
   };

@@ -14,7 +14,7 @@ import { APP_LABELS, isApp, isCrashLooping, reportsReady, unreadySince } from '.
 import { aboutOwner, shortfall } from '../facts/shortfall.ts';
 import { POD_JUDGING_NEEDS } from '../facts/unready-pods.ts';
 import { ALL_WORKLOADS, inFixedOrder } from '../facts/workloads.ts';
-import { isScaledToZero, unlessScalingToZero } from '../facts/zero-nodes.ts';
+import { unlessScalingToZero } from '../facts/zero-nodes.ts';
 import { shareIs } from '../phrases.ts';
 
 /** Long enough for the only replica to start again after a drain. */
@@ -60,9 +60,8 @@ function absentApp(cluster: CheckContext, app: string): Symptom[] {
   if (owners.some(({ ready }) => ready.some(({ labels }) => isApp(labels, app)))) return [];
   if (cluster.objects.gap(PODS, SYSTEM_NAMESPACE)) return [];
   const [owner] = inFixedOrder(owners.filter((it) => runsApp(it, app)));
-  if (owner && isScaledToZero(cluster)) return [];
   const command = inNamespace(SYSTEM_NAMESPACE, 'get', 'pods', '-L', APP_LABELS.join(','));
-  return [
+  const symptoms: Symptom[] = [
     {
       ...(owner
         ? aboutOwner(owner)
@@ -73,6 +72,7 @@ function absentApp(cluster: CheckContext, app: string): Symptom[] {
       headline: `${app} is not running`,
     },
   ];
+  return owner ? unlessScalingToZero(cluster, symptoms) : symptoms;
 }
 
 function run(cluster: CheckContext): Outcome {

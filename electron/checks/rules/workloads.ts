@@ -5,10 +5,12 @@ import { PODS } from '../../objects/kinds/pods.ts';
 import { desiredPods, WORKLOAD_KINDS } from '../../objects/kinds/workloads.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import type { Check, Need, Outcome, Symptom } from '../engine/check.ts';
+import { newest } from '../engine/grace-timer.ts';
 import { APPLICATION_NEEDS, applicationSymptoms } from '../facts/applications.ts';
+import { nodeFacts } from '../facts/nodes.ts';
 import { podsReady, wantedCount, type Owner } from '../facts/owners.ts';
 import { aboutOwner, shortfall, waitsForSpares } from '../facts/shortfall.ts';
-import { POD_JUDGING_NEEDS, unreadyPods } from '../facts/unready-pods.ts';
+import { POD_GRACE, POD_JUDGING_NEEDS, unreadyPods } from '../facts/unready-pods.ts';
 import {
   mayListAllWorkloads,
   namedNamespaces,
@@ -17,9 +19,9 @@ import {
   watchedOwners,
   watchedPodNamespaces,
 } from '../facts/watched.ts';
-import { allWorkloads, pathName, workloadsIn } from '../facts/workloads.ts';
-import { unlessScalingToZero } from '../facts/zero-nodes.ts';
-import { shareIs } from '../phrases.ts';
+import { allWorkloads, pathName, unavailableSince, workloadsIn } from '../facts/workloads.ts';
+import { isInGrace, unlessScalingToZero } from '../facts/zero-nodes.ts';
+import { isOrAre, shareIs } from '../phrases.ts';
 
 function rollout(owner: Owner): Symptom[] {
   const { workload, name } = owner;
@@ -30,19 +32,47 @@ function rollout(owner: Owner): Symptom[] {
   if (!unobserved && (observedGeneration === 0 || (updated >= desired && existing <= updated))) return [];
   const message = unobserved
     ? 'Its controller has not seen the last change yet'
-    : `${shareIs(Math.min(updated, desired), desired, 'pod')} updated`;
+    : updated < desired
+      ? `${shareIs(updated, desired, 'pod')} updated`
+      : `${counted(existing - updated, 'old pod is', 'old pods are')} still running`;
   return [
     { ...aboutOwner(owner), level: 'progressing', reason: 'RollingOut', message, headline: `${name} is rolling out` },
   ];
 }
 
+/** Its nodes have the finding, but an application that is down is always named. */
+function strandedWorkload(cluster: CheckContext, owner: Owner): Symptom[] {
+  const { named } = nodeFacts(cluster);
+  const hosts = [...owner.stranded, ...owner.finished].map((pod) => named.get(pod.nodeName));
+  const down = [...new Set(hosts)].flatMap((state) => (state?.ready === false ? [state] : []));
+  const since = newest(down.map((state) => state.since));
+  if (down.length === 0 || isInGrace(cluster, since, POD_GRACE)) return [];
+  const where = `${listed(down.map(({ name }) => name).sort())}, which ${isOrAre(down.length)} not ready`;
+  return [
+    {
+      ...aboutOwner(owner),
+      level: cluster.settings.production ? 'critical' : 'notice',
+      reason: 'ApplicationDown',
+      message: `${shareIs(0, wantedCount(owner), 'pod')} ready; it runs only on ${where}`,
+      headline: `${pathName(owner)} is down`,
+      since,
+      down: true,
+    },
+  ];
+}
+
+/** A pod that is inside its grace period may yet bring a workload up, unless that has been down for longer. */
+function mayComeUp(cluster: CheckContext, owner: Owner): boolean {
+  const since = owner.workload && unavailableSince(owner.workload);
+  if (since !== undefined && !isInGrace(cluster, since, POD_GRACE)) return false;
+  return owner.unready.some((pod) => unreadyPods(cluster, owner, [pod]).some(({ level }) => !isProblem(level)));
+}
+
 function watchedWorkload(cluster: CheckContext, owner: Owner): Symptom[] {
   const symptoms = [...unreadyPods(cluster, owner), ...shortfall(cluster, owner)];
-  if (symptoms.length === 0) return rollout(owner);
-  const pods = owner.unready;
-  // One pod that is still inside its grace period may yet bring it up.
-  const hope = pods.some((pod) => unreadyPods(cluster, owner, [pod]).some(({ level }) => !isProblem(level)));
-  if (owner.podsUnread || owner.ready.length > 0 || wantedCount(owner) === 0 || hope) return symptoms;
+  const hasNoPod = !owner.podsUnread && owner.ready.length === 0 && wantedCount(owner) > 0;
+  if (symptoms.length === 0) return [...(hasNoPod ? strandedWorkload(cluster, owner) : []), ...rollout(owner)];
+  if (!hasNoPod || mayComeUp(cluster, owner)) return symptoms;
   const level = cluster.settings.production ? 'critical' : 'degraded';
   return symptoms.map((symptom) =>
     isProblem(symptom.level) ? { ...symptom, level, down: true, headline: `${pathName(owner)} is down` } : symptom,
@@ -51,7 +81,9 @@ function watchedWorkload(cluster: CheckContext, owner: Owner): Symptom[] {
 
 function emptyNamespaces(cluster: CheckContext): string[] {
   const { objects } = cluster;
-  const isRead = (name: string): boolean => WORKLOAD_KINDS.every((kind) => !objects.gap(kind, name));
+  // A dump that leaves out a namespace's pods has left out its workloads too.
+  const isRead = (name: string): boolean =>
+    WORKLOAD_KINDS.every((kind) => !objects.gap(kind, name)) && objects.gap(PODS, name)?.cause !== 'omitted';
   return namedNamespaces(cluster).filter((name) => isRead(name) && workloadsIn(cluster, name).length === 0);
 }
 

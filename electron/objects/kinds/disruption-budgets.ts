@@ -1,12 +1,12 @@
 import type { V1PodDisruptionBudget } from '@kubernetes/client-node';
-import { at, integer, shapeOf, type Decoded } from '../codec.ts';
+import { at, integer, optional, shapeOf, type Decoded } from '../codec.ts';
 import type { Kind } from '../kind.ts';
 import { metadata } from '../metadata.ts';
 
 const budget = shapeOf<V1PodDisruptionBudget>()({
   ...metadata,
-  allowed: at('status.disruptionsAllowed', integer),
-  expectedPods: at('status.expectedPods', integer),
+  allowed: at('status.disruptionsAllowed', optional(integer)),
+  expectedPods: at('status.expectedPods', optional(integer)),
 });
 
 export const DISRUPTION_BUDGETS: Kind<Decoded<typeof budget>> = {

@@ -6,6 +6,7 @@ import { MINUTE } from '../../../shared/time.ts';
 import { gap, judged, observationOf, storeOf, trimmed } from '../../support/judging.ts';
 import {
   ago,
+  autoscalerStatus,
   CONTROL_PLANE,
   CRASHING,
   lease,
@@ -16,6 +17,7 @@ import {
   saved,
   staticPod,
   workers,
+  yamlStatus,
   type NodeOptions,
 } from '../../support/saved-objects.ts';
 
@@ -56,6 +58,24 @@ describe('control-plane.nodes', () => {
       '1 of 2 control-plane nodes is ready, which is no majority; not ready: cp2 (10.0.0.2)',
     );
     expect(statusOf(controlPlane({}, {}, { down: 9 }))).toBe('healthy');
+  });
+
+  test('where nodes have the etcd role, the majority is theirs', () => {
+    const etcd = (...nodes: NodeOptions[]) =>
+      nodes.map((options, at) => node(`e${at}`, { labels: { 'node-role.kubernetes.io/etcd': 'true' }, ...options }));
+    expect(statusOf([...controlPlane({}, { down: 9 }), ...etcd({}, {}, {})])).toBe('healthy');
+    expect(judged([...controlPlane({}, {}, {}), ...etcd({}, { down: 9 }, { down: 9 })]).messages[0]).toBe(
+      '1 of 3 etcd nodes is ready, which is no majority; not ready: e1 and e2',
+    );
+    expect(judged([...controlPlane({}), ...etcd({}, {})]).brief).toEqual([
+      'control-plane.nodes notice control-plane TwoEtcdMembers',
+    ]);
+  });
+
+  test('three members are not two while one is drained', () => {
+    expect(judged(controlPlane({}, {}, { cordoned: true })).brief).toEqual([
+      'nodes.schedulable notice cp3 NodeCordoned',
+    ]);
   });
 
   test('joining and leaving ones are not counted', () => {
@@ -178,6 +198,40 @@ describe('leaders', () => {
   });
 });
 
+describe('a cluster that accepts no writes', () => {
+  const identity = (name: string, seconds: number) => ({
+    ...lease(name, seconds),
+    metadata: { name, namespace: 'kube-system', labels: { 'apiserver.kubernetes.io/identity': 'kube-apiserver' } },
+  });
+  const ofNode = (seconds: number) => ({
+    ...lease('w1', seconds),
+    metadata: { name: 'w1', namespace: 'kube-node-lease' },
+  });
+  const STOPPED = ['WritesStopped'];
+  const LOST = ['LeaderLost', 'LeaderLost'];
+
+  test.each<[string, number, object[], string[]]>([
+    ["the API server's Lease stopped with them", 900, [identity('a', 905)], STOPPED],
+    ["a node's Lease stopped with them", 900, [ofNode(895)], STOPPED],
+    ["the autoscaler's status stopped too", 900, [ofNode(895), autoscalerStatus(yamlStatus([], 15))], STOPPED],
+    ['all stopped under a minute ago', 50, [ofNode(50)], ['LeaderElection', 'LeaderElection']],
+    ['another API server still renews', 900, [identity('a', 905), identity('b', 5)], LOST],
+    ['the node still renews', 900, [identity('a', 905), ofNode(5)], LOST],
+    ['the third stopped at another time', 900, [ofNode(200)], LOST],
+    ['there is no third', 900, [], LOST],
+  ])('both leaders stopped, and %s', (_, seconds, others, reasons) => {
+    const { findings } = judged([
+      ...workers(1),
+      lease('kube-scheduler', seconds),
+      lease('kube-controller-manager', seconds),
+      ...others,
+    ]);
+    expect(findings.map(({ reason }) => reason)).toEqual(reasons);
+    if (reasons === STOPPED)
+      expect(findings).toMatchObject([{ level: 'critical', message: expect.stringMatching(/etcd.*quota/) }]);
+  });
+});
+
 describe('ComponentStatus', () => {
   const entry = (name: string, message: string) => ({
     ...saved('v1 ComponentStatus', name),
@@ -204,7 +258,7 @@ describe('ComponentStatus', () => {
     expect(judged([...workers(1), ...objects]).brief).toEqual([]);
   });
 
-  test('never makes a result partial', () => {
+  test('makes a result partial where it may not be read', () => {
     expect(judged(workers(1), { gaps: [gap(COMPONENT_STATUSES)] }).partial).toBe(true);
   });
 });

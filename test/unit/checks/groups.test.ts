@@ -90,6 +90,13 @@ describe.each([
     expect(judged([...workers(1), nodePool(), autoscalerStatus(format([STEADY], 11))]).brief).toEqual([]);
   });
 
+  test("the autoscaler's own Unhealthy is one finding", () => {
+    const status = format([STEADY]).replaceAll('Healthy', 'Unhealthy');
+    expect(judged([...workers(3), autoscalerStatus(status)]).brief).toEqual([
+      'nodes.groups degraded asg AutoscalerUnhealthy',
+    ]);
+  });
+
   test('any groups are read back as written', () => {
     const group = fc.record(
       {
@@ -149,6 +156,18 @@ describe('Karpenter', () => {
     expect(judged([...workers(10), joining, claim(1)]).status).toBe('progressing');
   });
 
+  test('a NodePool whose nodes do not register is one finding, and a notice after a day with no claim pending', () => {
+    const failing = (minutes: number, ...claims: object[]) => {
+      const conditions = [is('Ready', 'True'), is('NodeRegistrationHealthy', 'False', minutes)];
+      return judged([...workers(1), saved('karpenter.sh/v1 NodePool', 'pool', { status: { conditions } }), ...claims])
+        .brief;
+    };
+    const degraded = ['nodes.groups degraded pool NodeRegistrationFailing'];
+    expect(failing(24 * 60 - 1)).toEqual(degraded);
+    expect(failing(24 * 60, claim(60, 'True'))).toEqual(['nodes.groups notice pool NodeRegistrationFailing']);
+    expect(failing(24 * 60, claim(15))).toEqual(degraded);
+  });
+
   test('a NodePool that is not ready is degraded', () => {
     expect(judged([...workers(1), nodePool('False')])).toMatchObject({
       brief: ['nodes.groups degraded pool NodePoolNotReady'],
@@ -179,7 +198,7 @@ describe('no nodes', () => {
   });
 
   test.each<[object[], string]>([
-    [[], 'Nothing was found that makes them'],
+    [[], 'No autoscaler was found'],
     [[autoscalerStatus(yamlStatus([], 11))], 'last wrote its status at'],
     [
       [autoscalerStatus(yamlStatus([])), unschedulablePod('aws-cluster-autoscaler', 1)],

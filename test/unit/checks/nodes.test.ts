@@ -1,7 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { MINUTE } from '../../../shared/time.ts';
 import { judged } from '../../support/judging.ts';
-import { ago, is, node, NOW, running, workers, type NodeOptions } from '../../support/saved-objects.ts';
+import {
+  ago,
+  application,
+  is,
+  node,
+  NOW,
+  running,
+  unplaced,
+  workers,
+  type NodeOptions,
+} from '../../support/saved-objects.ts';
 
 const withNode = (options: NodeOptions, others = 2) => judged([...workers(others), node('x', options)]);
 
@@ -63,10 +73,46 @@ describe('nodes.ready', () => {
     { labels: { 'karpenter.sh/capacity-type': 'spot' } },
     { labels: { 'eks.amazonaws.com/capacityType': 'SPOT' } },
     { labels: { 'cloud.google.com/gke-spot': 'true' } },
+    { labels: { 'cloud.google.com/gke-preemptible': 'true' } },
     { labels: { 'kubernetes.azure.com/scalesetpriority': 'spot' } },
   ])('an unready node with %j has 15 minutes to leave', (options) => {
     expect(withNode({ ...options, down: 14 }).brief).toEqual(['nodes.ready progressing x NodeLeaving']);
     expect(withNode({ ...options, down: 15 }).brief).toEqual(['nodes.ready degraded x NodeNotReady']);
+  });
+
+  const reporting = (...conditions: object[]): NodeOptions => ({ age: 10, status: { conditions } });
+  test.each<[string, NodeOptions, string]>([
+    ['has never reported', reporting(), 'NodeJoining'],
+    ['has a kubelet that never posted', reporting(is('Ready', 'Unknown', 9, 'NodeStatusNeverUpdated')), 'NodeJoining'],
+    [
+      'was registered before its kubelet started',
+      reporting(is('MemoryPressure', 'False', 9), is('Ready', 'False', 9)),
+      'NodeJoining',
+    ],
+    [
+      'still waits for its network plugin',
+      reporting(is('Ready', 'False', 9, 'KubeletNotReady', 'cni plugin not initialized')),
+      'NodeJoining',
+    ],
+    ['has a kubelet that stopped posting', { age: 10, down: 10 }, 'NodeNotReady'],
+    ['was ready for a minute', reporting(is('MemoryPressure', 'False', 10), is('Ready', 'False', 9)), 'NodeNotReady'],
+    ['died while it was leaving', { age: 10, down: 1, cordoned: true }, 'NodeLeaving'],
+  ])('a new node that %s', (_, options, reason) => {
+    expect(withNode(options).findings).toMatchObject([{ reason }]);
+  });
+
+  test('deallocated AKS nodes are notices outside the majority, until pods lack room', () => {
+    const taints = ['node.cloudprovider.kubernetes.io/shutdown'];
+    const stopped = workers(3, { down: 600, taints, labels: { 'kubernetes.azure.com/agentpool': 'a' } });
+    const lacking = (minutes: number) =>
+      ['a/a', 'b/b', 'c/c'].flatMap((path) => application(path, [unplaced(minutes)]));
+    const levels = (...objects: object[]) =>
+      judged([node('x'), ...objects])
+        .check('nodes.ready')
+        .findings.map(({ level, reason }) => `${level} ${reason}`);
+    expect(levels(...stopped, ...lacking(9))).toEqual(Array(3).fill('notice NodeDeallocated'));
+    expect(levels(...stopped, ...lacking(10))).toEqual(Array(3).fill('critical NodeNotReady'));
+    expect(levels(...stopped, node('y'), node('z', { down: 9, taints }))[0]).toBe('degraded NodeNotReady');
   });
 
   test('an on-demand node is not leaving', () => {
@@ -114,6 +160,7 @@ describe('nodes.schedulable', () => {
     ['StorageReady', 'False', 'NodeFault'],
     ['NetworkingReady', 'False', 'NodeFault'],
     ['ContainerRuntimeReady', 'False', 'NodeFault'],
+    ['ContainerRuntimeUnhealthy', 'True', 'NodeFault'],
   ])('%s=%s is degraded, and Unknown is not', (type, status, reason) => {
     const verdict = withNode({ conditions: [is(type, status)] });
     expect(verdict.brief).toEqual([`nodes.schedulable degraded x ${reason}`]);
@@ -144,6 +191,16 @@ describe('nodes.schedulable', () => {
       expect(withNode({ age: 15, taints: [taint] }).brief).toEqual(['nodes.schedulable degraded x NodeTainted']);
     },
   );
+
+  test('a taint that lags behind its condition, or behind an uncordon, means nothing', () => {
+    const unreachable = ['node.kubernetes.io/unreachable:NoExecute'];
+    expect(withNode({ taints: ['node.kubernetes.io/unschedulable'] }, 0).brief).toEqual([]);
+    expect(withNode({ taints: unreachable, up: 1.9 }, 0).brief).toEqual([]);
+    expect(
+      withNode({ taints: ['node.kubernetes.io/disk-pressure'], conditions: [is('DiskPressure', 'False', 1)] }).brief,
+    ).toEqual([]);
+    expect(withNode({ taints: unreachable, up: 2 }).brief).toEqual(['nodes.schedulable degraded x NodeTainted']);
+  });
 
   test('a cordon is a notice', () => {
     expect(withNode({ cordoned: true })).toMatchObject({

@@ -323,7 +323,7 @@ describe('workloads', () => {
       node('x', { down: 60 }),
       ...running('StatefulSet', 'db', [{ on: 'x', deleted: 55 }], { namespace }),
     );
-    expect(verdict.brief).toEqual(['nodes.ready degraded x NodeNotReady']);
+    expect(verdict.brief).toEqual(['nodes.ready degraded x NodeNotReady', 'workloads notice db ApplicationDown']);
   });
 
   test('an owner that three checks see is one finding, and the others point to it', () => {

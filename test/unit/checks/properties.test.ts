@@ -7,8 +7,8 @@ import { CHECK_FAILED } from '../../../electron/checks/engine/run-check.ts';
 import { nodeRows, presentState } from '../../../electron/checks/inventory.ts';
 import { DEFAULT_CONTEXT_SETTINGS } from '../../../shared/settings.ts';
 import { BROKEN, CRASH, dnsLabels, GIVEN } from '../../support/broken-cluster.ts';
-import { gap, judged, observationOf, storeOf, trimmed } from '../../support/judging.ts';
-import { apiService, is, lease, NOW, pod, running, unschedulablePod } from '../../support/saved-objects.ts';
+import { gap, judged, observationOf, readByPlan, storeOf, trimmed } from '../../support/judging.ts';
+import { apiService, is, lease, NOW, pod, podEvent, running, unschedulablePod } from '../../support/saved-objects.ts';
 
 const cluster = fc.subarray(BROKEN, { minLength: 10 });
 const verdictOf = (objects: object[]) => judge(observationOf(objects, GIVEN));
@@ -76,7 +76,31 @@ test('no two findings have one key, and nothing changes before nextChangeAt', ()
   );
 });
 
-const KINDS = kindsOf(CHECKS, DEFAULT_CONTEXT_SETTINGS);
+const KINDS = kindsOf(CHECKS, { ...DEFAULT_CONTEXT_SETTINGS, ...GIVEN });
+
+test('the broken cluster has an object of every kind', () => {
+  const { objects } = observationOf(BROKEN, GIVEN);
+  expect(KINDS.filter((kind) => objects.list(kind).length === 0)).toEqual([]);
+});
+
+test('judging only what the plan reads gives the same findings as judging a whole dump', () => {
+  // A dump also has an application's pods, which can tell since when it has been down.
+  const comparable = ({ checks }) =>
+    checks
+      .flatMap(({ findings }) => findings)
+      .map((it) => (it.reason === 'ApplicationDown' ? { ...it, since: '' } : it));
+  const settings = fc.constantFrom(GIVEN, {}, { production: true }, { namespaces: ['*'], production: true });
+  const most = fc.subarray(BROKEN, { maxLength: 8 }).map((some) => BROKEN.filter((it) => !some.includes(it)));
+  fc.assert(
+    fc.property(fc.oneof(cluster, most), settings, (some, given) => {
+      // A dump with no events at all is judged without them.
+      const objects = [...some, podEvent('a/p', 'Pulled', 'Done', 1, 'Normal')];
+      const { verdict, unread } = judge(readByPlan(objects, given).observation);
+      expect(unread).toBe(false);
+      expect(comparable(verdict)).toEqual(comparable(judged(objects, given)));
+    }),
+  );
+});
 
 test('whatever cannot be seen, no check crashes and an unknown one sets partial', () => {
   fc.assert(
@@ -98,20 +122,26 @@ function* damaged(value: unknown, replacement: unknown): Generator {
   }
 }
 
-test.each([[undefined], [null], ['text'], [-1e300], [[{}]], [{}]])(
-  'any one field set to %j crashes nothing',
-  (replacement) => {
-    const whole = observationOf(BROKEN, GIVEN);
-    const listings = trimmed(BROKEN);
-    for (const original of BROKEN) {
-      const kind = KINDS.find((it) => it.kind === original.kind && original.apiVersion.startsWith(it.group))!;
-      const others = whole.objects.list(kind).filter(({ name }) => name !== original.metadata.name);
-      for (const object of damaged(original, replacement)) {
-        const objects = storeOf([...listings, { kind, objects: [...others, kind.codec.fromJson(object)] }]);
-        const observation = { ...whole, objects, paired: { objects, kubectl: {} } };
-        const output = JSON.stringify([judge(observation).verdict, nodeRows(observation), presentState(observation)]);
-        expect(output).not.toMatch(new RegExp(`${CHECK_FAILED}|undefined|NaN`));
-      }
+const REPLACEMENTS = [undefined, null, 'text', -1e300, [{}], {}];
+
+test.each(REPLACEMENTS.map((it) => [it]))('any one field set to %j crashes nothing', (replacement) => {
+  const whole = observationOf(BROKEN, GIVEN);
+  const listings = trimmed(BROKEN, whole.settings);
+  for (const [index, original] of BROKEN.entries()) {
+    // Objects of one kind share their fields, so each replacement takes the first, and its own share of the rest.
+    const isFirst = BROKEN.find(({ kind }) => kind === original.kind) === original;
+    if (!isFirst && index % REPLACEMENTS.length !== REPLACEMENTS.indexOf(replacement)) continue;
+    const { kind } = trimmed([original], whole.settings).find(({ objects }) => objects.length > 0)!;
+    const others = whole.objects.list(kind).filter(({ name }) => name !== original.metadata.name);
+    for (const object of damaged(original, replacement)) {
+      const objects = storeOf(
+        [...listings, { kind, objects: [...others, kind.codec.fromJson(object)] }],
+        [],
+        ['discovery.k8s.io'],
+      );
+      const observation = { ...whole, objects, paired: { objects, kubectl: {} } };
+      const output = JSON.stringify([judge(observation).verdict, nodeRows(observation), presentState(observation)]);
+      expect(output).not.toMatch(new RegExp(`${CHECK_FAILED}|undefined|NaN`));
     }
-  },
-);
+  }
+});

@@ -20,6 +20,9 @@ import {
   pod,
   running,
   saved,
+  service,
+  endpointSlice,
+  webhook,
   workers,
   workload,
 } from '../../support/saved-objects.ts';
@@ -140,6 +143,39 @@ describe('formats', () => {
   });
 });
 
+describe('a support bundle', () => {
+  const FOREIGN = {
+    'version.yaml': 'apiVersion: troubleshoot.sh/v1beta2\nkind: SupportBundle\nspec: {}\n',
+    'errors.json': ['pods is forbidden'],
+    'analysis.json': { items: [{ name: 'disk' }] },
+    'empty.json': '',
+    'output.json': '{"level": "info", "msg": "cut',
+    'notes.yaml': 'a: b: c',
+  };
+
+  test('opens as it is, and one note counts the files that hold no Kubernetes objects', async () => {
+    const notes: string[] = [];
+    const folder = folderWith({ ...FOREIGN, 'cluster-resources/nodes.json': typed('Node', nodes) });
+    const { objects } = await observeDump([folder], {
+      settings: DEFAULT_CONTEXT_SETTINGS,
+      note: (it) => notes.push(it),
+    });
+    expect(objects.list(NODES)).toHaveLength(2);
+    expect(notes).toEqual(['Passed over 6 files that hold no Kubernetes objects.']);
+  });
+
+  test.each([json(list(pods)).slice(0, 300), kubectlYaml(list(pods)).replace(/kind: List[^]*/, '')])(
+    'a file in it that is cut short is an error (%#)',
+    async (text) => {
+      await expect(read({ 'nodes.json': nodes, 'pods.yaml': text })).rejects.toThrow(/pods\.yaml: .*cut short/);
+    },
+  );
+
+  test('so is a folder with nothing else', async () => {
+    await expect(read(FOREIGN)).rejects.toThrow('no file in this folder holds Kubernetes objects');
+  });
+});
+
 describe('now', () => {
   test.each<[string, object, number]>([
     ['a transition', node('x', { down: 7 }), 7],
@@ -178,6 +214,30 @@ describe('a partial dump', () => {
     ['an empty PodList', [...nodes, typed('Pod', [])], {}, 'healthy', []],
     ['neither', [list([])], {}, 'unknown', [...NODE_CHECKS, ...POD_CHECKS]],
     ['only another namespace', [...nodes, ...shop], {}, 'healthy', POD_CHECKS],
+    ['a webhook, and no Service or EndpointSlice', [...all, webhook('hook', 'a/b')], {}, 'healthy', ['api.webhooks']],
+    ['a webhook and its Service', [...all, webhook('hook', 'a/b'), service('a/b')], {}, 'healthy', ['api.webhooks']],
+    [
+      'a webhook and its EndpointSlice',
+      [...all, webhook('hook', 'a/b'), endpointSlice('a/b', true)],
+      {},
+      'healthy',
+      [],
+    ],
+    [
+      'a webhook and only other Services',
+      [...all, webhook('hook', 'a/b'), service('a/c'), lease('now', 0)],
+      {},
+      'critical',
+      [],
+    ],
+    ['a webhook with a URL', [...all, webhook('hook')], {}, 'healthy', []],
+    [
+      'Namespaces, but not the watched one',
+      [...all, saved('v1 Namespace', 'a')],
+      { namespaces: ['shop'] },
+      'degraded',
+      [],
+    ],
     ['nothing of a watched namespace', all, { namespaces: ['shop'] }, 'healthy', ['workloads']],
     [
       'nothing of a selected namespace',
@@ -205,6 +265,11 @@ describe('a partial dump', () => {
     expect(verdict.status).toBe(status);
     expect(verdict.checks.filter((check) => check.status === 'unknown').map(({ id }) => id)).toEqual(unknown);
   });
+});
+
+test('a dump without Namespaces does not call a watched one empty', async () => {
+  const { verdict } = judge(await read({ 'a.json': all }, { namespaces: ['shop'] }));
+  expect(verdict.checks.flatMap(({ findings }) => findings)).toEqual([]);
 });
 
 describe('bad input', () => {
