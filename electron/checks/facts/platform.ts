@@ -8,6 +8,7 @@ import { inSystemNamespace, type Need, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { isAddOn } from './add-ons.ts';
 import { BACKEND_NEEDS, backends } from './backends.ts';
+import { isLabelValue } from './label-values.ts';
 import { ownerNeeds, ownersIn, presentPods, sortUnderOwners, type Owner } from './owners.ts';
 import { isStaticPod, unreadySince } from './pod-state.ts';
 import { ABANDONED_AFTER, allWorkloads, unavailableSince, workloadsIn } from './workloads.ts';
@@ -43,6 +44,7 @@ export const platformWorkloads = sharedFact((cluster): Set<Workload> => {
 
 /** Selectors for the pods of `wanted` and of none of `others`: a single one where one label tells them apart. */
 function selectorsFor(wanted: Workload[], others: Workload[]): string[] {
+  if (!wanted.every(({ selector }) => Object.values(selector).every(isLabelValue))) return [''];
   for (const key of Object.keys(wanted[0]?.selector ?? {}).sort()) {
     const values = new Set(wanted.map(({ selector }) => selector[key]));
     if (values.has(undefined) || others.some(({ podLabels }) => values.has(podLabels[key]))) continue;

@@ -6,6 +6,7 @@ import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import type { Need } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { serviceOf, webhooks, workloadsBehind, type ConfiguredWebhook } from './backends.ts';
+import { isLabelValue } from './label-values.ts';
 import { observedOnset } from './onset.ts';
 import { unavailableSince } from './workloads.ts';
 
@@ -14,7 +15,11 @@ export type Backend =
 
 /** One read covers every webhook's Service. */
 const slicesFilter = sharedFact((cluster): Filter | undefined => {
-  const names = new Set(webhooks(cluster).flatMap(({ service }) => service || []));
+  const names = new Set(
+    webhooks(cluster)
+      .map(({ service }) => service)
+      .filter(isLabelValue),
+  );
   return names.size > 0 ? byLabels(`${SERVICE_NAME_LABEL} in (${[...names].sort().join(',')})`) : undefined;
 });
 
@@ -31,6 +36,8 @@ export function backendOf(cluster: CheckContext, webhook: ConfiguredWebhook): Ba
   const path = `${serviceNamespace}/${name}`;
   const createdAt = newest([webhook.configuration.createdAt, service?.createdAt]);
   const filter = slicesFilter(cluster);
+  // No Service can have such a name.
+  if (!filter || !isLabelValue(name)) return { state: 'no-service', since: createdAt };
   const hasSlices = !objects.gap(ENDPOINT_SLICES, undefined, filter) && objects.serves(ENDPOINT_SLICES.group);
   const slices = objects
     .list(ENDPOINT_SLICES, serviceNamespace, filter)

@@ -122,26 +122,22 @@ function* damaged(value: unknown, replacement: unknown): Generator {
   }
 }
 
-const REPLACEMENTS = [undefined, null, 'text', -1e300, [{}], {}];
+const fieldsOf = (object: object) => JSON.stringify(object).replace(/:("[^"]*"|\d+)/g, '');
+const ONE_OF_EACH_SHAPE = [...new Map(BROKEN.map((it) => [it.kind + fieldsOf(it), it])).values()];
 
-test.each(REPLACEMENTS.map((it) => [it]))('any one field set to %j crashes nothing', (replacement) => {
+test.each(ONE_OF_EACH_SHAPE)('damage to any one field of the $kind $metadata.name crashes nothing', (original) => {
   const whole = observationOf(BROKEN, GIVEN);
   const listings = trimmed(BROKEN, whole.settings);
-  for (const [index, original] of BROKEN.entries()) {
-    // Objects of one kind share their fields, so each replacement takes the first, and its own share of the rest.
-    const isFirst = BROKEN.find(({ kind }) => kind === original.kind) === original;
-    if (!isFirst && index % REPLACEMENTS.length !== REPLACEMENTS.indexOf(replacement)) continue;
-    const { kind } = trimmed([original], whole.settings).find(({ objects }) => objects.length > 0)!;
-    const others = whole.objects.list(kind).filter(({ name }) => name !== original.metadata.name);
-    for (const object of damaged(original, replacement)) {
-      const objects = storeOf(
-        [...listings, { kind, objects: [...others, kind.codec.fromJson(object)] }],
-        [],
-        ['discovery.k8s.io'],
-      );
-      const observation = { ...whole, objects, paired: { objects, kubectl: {} } };
-      const output = JSON.stringify([judge(observation).verdict, nodeRows(observation), presentState(observation)]);
-      expect(output).not.toMatch(new RegExp(`${CHECK_FAILED}|undefined|NaN`));
-    }
+  const { kind } = trimmed([original], whole.settings).find(({ objects }) => objects.length > 0)!;
+  const others = whole.objects.list(kind).filter(({ name }) => name !== original.metadata.name);
+  const copies = [undefined, null, 'text', -1e300, [{}], {}]
+    .flatMap((replacement) => [...damaged(original, replacement)])
+    .map((copy) => kind.codec.fromJson(copy));
+  // Most damage is read as the same empty value, which need be judged only once.
+  for (const copy of new Map(copies.map((it) => [JSON.stringify(it), it])).values()) {
+    const objects = storeOf([...listings, { kind, objects: [...others, copy] }], [], ['discovery.k8s.io']);
+    const observation = { ...whole, objects, paired: { objects, kubectl: {} } };
+    const output = JSON.stringify([judge(observation).verdict, nodeRows(observation), presentState(observation)]);
+    expect(output).not.toMatch(new RegExp(`${CHECK_FAILED}|undefined|NaN`));
   }
 });

@@ -102,6 +102,12 @@ describe('a webhook with no backend', () => {
     );
   });
 
+  test('a Service name that is no label value does not spoil the read for the others', () => {
+    expect(cluster([...backed(true, 9), webhook('odd', 'a/b (c)')]).brief).toEqual([
+      'api.webhooks critical odd WebhookDown',
+    ]);
+  });
+
   test('is unknown while its endpoints cannot be read', () => {
     const verdict = cluster(backed(false, 9), { gaps: [gap(ENDPOINT_SLICES)] });
     expect(verdict.check('api.webhooks')).toMatchObject({ status: 'unknown', findings: [] });
