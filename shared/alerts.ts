@@ -16,6 +16,8 @@ export interface Reporter {
   context: string;
   /** A digest of the settings that decided what was checked, when it last read the problem. */
   scope: string;
+  /** The context's own namespace, if the problem was in it. */
+  namespace?: string;
   /** The wall time of that read. */
   readAt: number;
 }

@@ -18,6 +18,8 @@ export interface ClusterState extends ClusterReport {
   /** False for a server on this machine, which comes and goes with its owner's work. */
   remote: boolean;
   settings: ContextSettings;
+  /** The context's own, which is all that is checked for a user who may read nothing else. */
+  namespace?: string;
   /** For a context that kubectl cannot see, and so is never switched to: the line that makes it visible. */
   exportLine?: string;
   /** Something that may be read has not been, so the verdict can change without the cluster changing. */

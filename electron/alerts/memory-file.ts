@@ -17,7 +17,9 @@ const problem = z.object({
   level: z.enum(['critical', 'degraded', 'unknown']),
   check: z.optional(z.string()),
   reason: z.optional(z.string()),
-  reporters: z.array(z.object({ context: z.string(), scope: z.string(), readAt: z.number() })),
+  reporters: z.array(
+    z.object({ context: z.string(), scope: z.string(), namespace: z.optional(z.string()), readAt: z.number() }),
+  ),
   announced: z.boolean(),
   ended: z.boolean(),
   at: z.number(),

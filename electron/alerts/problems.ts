@@ -71,7 +71,9 @@ const snoozeTest = cached(snoozedBy);
 /** A finding that is only kept from earlier says nothing of what the present settings check. */
 export function reporterOf({ source: { cluster }, about }: Problem, before: Reporter | undefined): Reporter {
   if (before && about?.finding.lastSeen !== undefined) return before;
-  return { context: cluster.context, scope: scopeOf(cluster.settings), readAt: cluster.seenAt ?? 0 };
+  const { context, settings, namespace = 'default', seenAt = 0 } = cluster;
+  const own = about?.finding.namespace === namespace ? namespace : undefined;
+  return { context, scope: scopeOf(settings), namespace: own, readAt: seenAt };
 }
 
 export function outcomeOf(record: ProblemRecord, reporter: Reporter, source: RankedCluster): Outcome {
@@ -87,6 +89,7 @@ export function outcomeOf(record: ProblemRecord, reporter: Reporter, source: Ran
   // It has only grown old.
   if (finding && finding.reason === record.reason) return 'withdrawn';
   if (reporter.scope !== scopeOf(cluster.settings)) return 'withdrawn';
+  if (reporter.namespace !== undefined && reporter.namespace !== (cluster.namespace ?? 'default')) return 'withdrawn';
   if (cluster.checks.find(({ id }) => id === record.check)?.status !== 'unknown') return 'ended';
   if (cluster.unread) return 'pending';
   // The check lacks a permission. Either it never needed that for this finding, or it has given up on the finding.

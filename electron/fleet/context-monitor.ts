@@ -133,7 +133,7 @@ export class ContextMonitor {
   }
 
   #judge({ observation, plan }: Observed): ClusterState {
-    const { now, connection, settings } = observation;
+    const { now, connection, settings, namespace } = observation;
     const { client } = this;
     const { server } = this.#info;
     const clusterId = client?.clusterUid === undefined ? undefined : `${server}#${client.clusterUid}`;
@@ -153,6 +153,7 @@ export class ContextMonitor {
       clusterId: this.lastKnown.clusterId,
       connection,
       settings,
+      namespace,
       nodes,
       unread,
       version: client?.discovery.serverVersion,

@@ -170,6 +170,12 @@ export function simulatedDay(contexts: Record<string, SimulatedContext>, options
       kubeconfig.contexts = entries.filter(({ id }) => !hidden.includes(id));
       reconfigure();
     },
+    setNamespace(context: string, namespace: string) {
+      kubeconfig.contexts = kubeconfig.contexts.map((entry) =>
+        entry.id === context ? { ...entry, namespace } : entry,
+      );
+      reconfigure();
+    },
     snooze(context: string, length: SnoozeLength, finding?: string) {
       day.runner.snooze({ context, finding }, length);
     },

@@ -118,6 +118,20 @@ describe('what is no recovery', () => {
     expect(day.titles()).toEqual(['prod is degraded']);
   });
 
+  test('a confined user who moves their context to another namespace', async () => {
+    const { day, prod } = await onProd();
+    prod.refuse(({ resource, namespace }) => (resource && !['shop', 'blog'].includes(namespace!) ? 403 : undefined));
+    prod.breakDeployment('shop/cart');
+    prod.fixDeployment('blog/web');
+    await day.restart();
+    for (const namespace of ['shop', 'blog']) {
+      day.setNamespace('prod', namespace);
+      await day.pass(5 * MINUTE);
+    }
+    expect(day.ranked('prod').cluster.status).toBe('healthy');
+    expect(day.titles()).toEqual(['prod is degraded']);
+  });
+
   describe.each<Partial<ContextSettings>>([
     { ignore: ['workloads'] },
     { namespaces: [] },
