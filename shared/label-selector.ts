@@ -22,7 +22,7 @@ function key(token: string | undefined): string {
 function takeValue(tokens: string[]): string {
   if (SYMBOL.test(tokens.at(-1) ?? ',')) return '';
   const value = tokens.pop() ?? '';
-  if (!NAME.test(value)) throw new InputError(`"${value}" is not a label value`);
+  if (!isLabelValue(value)) throw new InputError(`"${value}" is not a label value`);
   return value;
 }
 
@@ -67,3 +67,5 @@ export function parseSelector(selector: string): Matcher {
   }
   return (labels) => requirements.every((matches) => matches(labels));
 }
+
+export const isLabelValue = (value: string): boolean => NAME.test(value);

@@ -1,4 +1,5 @@
 /** The workloads that others depend on, wherever they live. Their pods are read and judged one by one. */
+import { isLabelValue } from '../../../shared/label-selector.ts';
 import { byLabels, type Filter } from '../../objects/kind.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
 import { desiredPods, type Workload } from '../../objects/kinds/workloads.ts';
@@ -8,7 +9,6 @@ import { inSystemNamespace, type Need, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { isAddOn } from './add-ons.ts';
 import { BACKEND_NEEDS, backends } from './backends.ts';
-import { isLabelValue } from './label-values.ts';
 import { ownerNeeds, ownersIn, presentPods, sortUnderOwners, type Owner } from './owners.ts';
 import { isStaticPod, unreadySince } from './pod-state.ts';
 import { ABANDONED_AFTER, allWorkloads, unavailableSince, workloadsIn } from './workloads.ts';
@@ -62,7 +62,10 @@ function selectorsFor(wanted: Workload[], others: Workload[]): string[] {
 /** How to read the platform pods of each namespace but kube-system, without reading its applications' too. */
 const podFilters = sharedFact((cluster): Map<string, (Filter | undefined)[]> => {
   const platform = platformWorkloads(cluster);
-  const namespaces = [...platform].filter((workload) => desiredPods(workload) > 0).map(({ namespace }) => namespace);
+  // What a DaemonSet wants is in its status, which may be out of date.
+  const namespaces = [...platform]
+    .filter((workload) => 'tolerations' in workload || desiredPods(workload) > 0)
+    .map(({ namespace }) => namespace);
   return new Map(
     [...new Set(namespaces)]
       .filter((name) => name !== SYSTEM_NAMESPACE)

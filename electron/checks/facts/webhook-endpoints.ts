@@ -1,4 +1,5 @@
 /** Whether there is anything behind a webhook's Service, and since when. */
+import { isLabelValue } from '../../../shared/label-selector.ts';
 import { byLabels, type Filter } from '../../objects/kind.ts';
 import { ENDPOINT_SLICES, SERVICE_NAME_LABEL } from '../../objects/kinds/endpoint-slices.ts';
 import { SERVICES } from '../../objects/kinds/services.ts';
@@ -6,7 +7,6 @@ import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import type { Need } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { serviceOf, webhooks, workloadsBehind, type ConfiguredWebhook } from './backends.ts';
-import { isLabelValue } from './label-values.ts';
 import { observedOnset } from './onset.ts';
 import { unavailableSince } from './workloads.ts';
 
