@@ -46,6 +46,18 @@ function writableTarget(file: string): { target: string; old?: fs.Stats } {
   return { target: fs.realpathSync(file), old };
 }
 
+function copyAccess(descriptor: number, { uid, gid, mode }: fs.Stats): void {
+  const made = fs.fstatSync(descriptor);
+  try {
+    if (made.uid !== uid || made.gid !== gid) fs.fchownSync(descriptor, uid, gid);
+  } catch (error) {
+    // `sudo cp` and `sudo chown $USER` leave a file in root's group, which its owner cannot give to the draft.
+    const groupMatters = ((mode >> 3) & 0o7) !== (mode & 0o7);
+    if (made.uid !== uid || groupMatters) throw error;
+  }
+  if (made.mode !== mode) fs.fchmodSync(descriptor, mode);
+}
+
 /**
  * Writes a draft and renames it, so that a kill or a full disk leaves the old contents or the new. The mode, the owner
  * and a symbolic link stay. A new file or folder is for its owner alone.
@@ -61,9 +73,7 @@ export function replaceFile(file: string, contents: string | Uint8Array): void {
   try {
     try {
       fs.writeFileSync(descriptor, contents);
-      const made = fs.fstatSync(descriptor);
-      if (old && (made.uid !== old.uid || made.gid !== old.gid)) fs.fchownSync(descriptor, old.uid, old.gid);
-      if (old && made.mode !== old.mode) fs.fchmodSync(descriptor, old.mode);
+      if (old) copyAccess(descriptor, old);
       fs.fsyncSync(descriptor);
     } finally {
       fs.closeSync(descriptor);
