@@ -201,15 +201,14 @@ export class Incident {
     const at = (this.#clearSince ?? now) + recoverMs;
     if (this.#open && !this.#reached(at, now)) return;
     const wasUnknown = this.#log.anyAnnounced('unknown');
-    const isKnown = ({ cluster }: RankedCluster): boolean => cluster.status !== 'unknown';
+    const named = contexts.find(({ cluster }) => cluster.context === this.announced?.context);
+    const source = [named, seenBy, ...contexts].find((it) => it && !it.silent && it.cluster.status !== 'unknown');
     // No problem is present, so whatever still makes it degraded is snoozed or quiet.
     const stillBroken = !wasUnknown && contexts.some(({ cluster }) => isProblem(cluster.status));
-    if (!this.announced || stillBroken) {
+    if (!this.announced || !source || stillBroken) {
       this.#closeUnannounced(now);
       return;
     }
-    const named = contexts.find(({ cluster }) => cluster.context === this.announced?.context);
-    const source = named && isKnown(named) && !named.silent ? named : seenBy;
     this.change = { kind: wasUnknown ? 'known' : 'recovered', source, findings: [], at };
   }
 }

@@ -36,6 +36,10 @@ interface Batch {
 
 const becomingUnknown = ({ unknownSince, announced }: Incident): boolean => unknownSince !== undefined && !announced;
 
+/** A finding that was kept from before a start or a wake may be long over. */
+const awaitsRead = (change: Change | undefined): boolean =>
+  change?.findings.some(({ finding }) => finding.lastSeen !== undefined) ?? false;
+
 export class Planner {
   readonly #incidents: Incidents;
   #settling: Settling | undefined = { occasion: 'start' };
@@ -105,7 +109,7 @@ export class Planner {
     const woke = settling.occasion === 'wake';
     const unsettled =
       audible.some(({ cluster }) => isConnecting(cluster)) ||
-      all.some(({ dueAt, change }) => dueAt < Infinity || (woke && change?.level === 'unknown'));
+      all.some(({ dueAt, change }) => dueAt < Infinity || awaitsRead(change) || (woke && change?.level === 'unknown'));
     const longest = woke
       ? WAKE_MS + Math.max(confirmSeconds, recoverSeconds) * SECOND
       : START_MS + confirmSeconds * SECOND;

@@ -5,7 +5,7 @@ import { isProblem, newsIds, type CheckResult, type Finding } from '../../shared
 import type { ContextSettings } from '../../shared/settings.ts';
 import { HOUR } from '../../shared/time.ts';
 import type { KeyedFinding, RankedCluster } from '../fleet/ranking.ts';
-import { snoozedBy } from '../fleet/snoozes.ts';
+import { snoozedBy, whatIsChecked } from '../fleet/snoozes.ts';
 
 /** A finding that a missing permission hides is kept for a day, so one that goes sooner than this has ended. */
 const SURELY_KEPT_MS = 20 * HOUR;
@@ -54,11 +54,8 @@ function cached<Key extends object, Value>(compute: (key: Key) => Value): (key: 
   };
 }
 
-const scopeOf = cached(({ monitor, ignore, namespaces, production, expect, machines }: ContextSettings) =>
-  createHash('sha256')
-    .update(JSON.stringify([monitor, ignore, namespaces, production, expect, machines]))
-    .digest('base64url')
-    .slice(0, 8),
+const scopeOf = cached((settings: ContextSettings) =>
+  createHash('sha256').update(whatIsChecked(settings)).digest('base64url').slice(0, 8),
 );
 const findingsById = cached(
   (checks: CheckResult[]) =>
@@ -80,8 +77,10 @@ export function outcomeOf(record: ProblemRecord, reporter: Reporter, source: Ran
   const { cluster, silent, snoozes } = source;
   const finding = record.level === 'unknown' ? undefined : findingsById(cluster.checks).get(record.id);
   if (silent || (finding && snoozeTest(snoozes)(finding))) return 'withdrawn';
-  if (cluster.status === 'unknown') return 'pending';
-  if (record.level === 'unknown') return 'ended';
+  const unknown = cluster.status === 'unknown';
+  if (record.level === 'unknown') return unknown ? 'pending' : 'ended';
+  // A user with few permissions has an unknown status for good, and still sees some problems end.
+  if (unknown && (cluster.unread || cluster.connection.state !== 'connected')) return 'pending';
   // It is back inside a grace period.
   if (finding?.level === 'progressing') return 'pending';
   // It has eased from critical to degraded.

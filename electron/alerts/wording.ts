@@ -39,8 +39,9 @@ function iconOf({ level, source }: Change): IconState {
   return source.rank === 'critical' ? 'critical' : 'unknown';
 }
 
-function findingLine({ finding: { kind, namespace, name, message } }: KeyedFinding): string {
-  return message.includes(name) ? message : `${kind} ${namespace ? `${namespace}/` : ''}${name}: ${message}`;
+function findingLine({ finding: { kind, namespace, name, message, lastSeen } }: KeyedFinding): string {
+  const line = message.includes(name) ? message : `${kind} ${namespace ? `${namespace}/` : ''}${name}: ${message}`;
+  return lastSeen === undefined ? line : `When last read: ${line}`;
 }
 
 /** How far the first finding's kind of problem has spread. The cluster's summary may be about something snoozed. */

@@ -1,6 +1,7 @@
 /** What a snooze covers. */
 import type { ClusterState } from '../../shared/fleet.ts';
 import { findingIn, isProblem, newsIds, severity, type Finding, type Level, type Status } from '../../shared/health.ts';
+import type { ContextSettings } from '../../shared/settings.ts';
 import type { Snooze, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
 import { HOUR } from '../../shared/time.ts';
 
@@ -19,9 +20,22 @@ export function appliesTo({ context, clusterId }: Snooze, cluster: ClusterState)
   return identified ? clusterId === cluster.clusterId : context === cluster.context;
 }
 
+/** The settings that decide which findings a context can have. */
+export function whatIsChecked({ monitor, ignore, namespaces, production, expect, machines }: ContextSettings): string {
+  return JSON.stringify([monitor, ignore, namespaces, production, expect, machines]);
+}
+
+/** What a context last knew is out of date once another that checks the same can read everything. */
+function upToDate(contexts: readonly ClusterState[]): ClusterState[] {
+  const isWhole = ({ status, partial }: ClusterState): boolean => status !== 'unknown' && !partial;
+  const scopeOf = ({ settings, namespace = 'default' }: ClusterState): string => whatIsChecked(settings) + namespace;
+  const scopes = contexts.filter(isWhole).map(scopeOf);
+  return contexts.filter((cluster) => isWhole(cluster) || !scopes.includes(scopeOf(cluster)));
+}
+
 /** The worst that any of a cluster's contexts knows, or last knew. A finding that is gone is `healthy`. */
 export function levelOf({ finding }: SnoozeTarget, contexts: readonly ClusterState[]): Level | Status {
-  const levels = contexts.map((cluster): Level | Status => {
+  const levels = upToDate(contexts).map((cluster): Level | Status => {
     if (finding !== undefined) return findingIn(cluster, finding)?.level ?? 'healthy';
     return cluster.status === 'unknown' ? (cluster.lastSeen?.status ?? 'healthy') : cluster.status;
   });
@@ -30,7 +44,7 @@ export function levelOf({ finding }: SnoozeTarget, contexts: readonly ClusterSta
 
 /** The `newsIds` of the findings that a cluster's `level` stands for. */
 export function findingsBehind(level: Level | Status, contexts: readonly ClusterState[]): string[] {
-  const findings = contexts.flatMap(({ checks }) => checks.flatMap((check) => check.findings));
+  const findings = upToDate(contexts).flatMap(({ checks }) => checks.flatMap((check) => check.findings));
   return [...new Set(findings.filter((it) => isProblem(it.level) || it.level === level).flatMap(newsIds))];
 }
 
@@ -50,8 +64,9 @@ export function newSnooze(
     const covers = new Set([finding, ...contexts.flatMap((each) => findingIn(each, finding) ?? []).flatMap(newsIds)]);
     return { ...snooze, level, covers: [...covers] };
   }
-  if (cluster.status === 'unknown') return { ...snooze, level: 'unknown', covers: [] };
-  return { ...snooze, level, covers: findingsBehind(level, contexts) };
+  if (cluster.status !== 'unknown') return { ...snooze, level, covers: findingsBehind(level, contexts) };
+  const covers = contexts.filter(({ status }) => status === 'unknown').map(({ context }) => context);
+  return { ...snooze, level: 'unknown', covers };
 }
 
 /** Any context of a cluster can end its snoozes. */
@@ -66,9 +81,13 @@ export function withoutSnooze(
   return snoozes.filter((snooze) => snooze.finding !== finding || !isOwn(snooze));
 }
 
-/** A cluster that was snoozed "until it changes" while degraded is still announced if its status becomes unknown. */
-export function silencesCluster({ finding, until, level }: Snooze, { status }: ClusterState): boolean {
-  return finding === undefined && (until !== undefined || (level === 'unknown' && status === 'unknown'));
+/** "Until it changes" silences an unknown status only in the contexts that had it when they were snoozed. */
+export function silencesCluster(
+  { context, finding, until, level, covers = [] }: Snooze,
+  cluster: ClusterState,
+): boolean {
+  const wasUnknown = level === 'unknown' && [context, ...covers].includes(cluster.context);
+  return finding === undefined && (until !== undefined || (wasUnknown && cluster.status === 'unknown'));
 }
 
 /** Gives the test of whether one of `snoozes` covers a finding. "Until it changes" never covers anything worse. */

@@ -195,6 +195,45 @@ test('a recovery is announced though its check never had every permission', asyn
   expect(day.titles()).toEqual(['prod is degraded', 'prod has recovered']);
 });
 
+test('each outage is announced to a user with no rights, whose cluster is unknown in between', async () => {
+  const day = simulatedDay({ prod: {} });
+  const { prod } = day.clusters;
+  prod.refuse(({ resource }) => resource && 403);
+  for (const failing of [['etcd'], [], ['etcd'], []]) {
+    prod.failReadiness(...failing);
+    await day.pass(35 * MINUTE);
+  }
+  const outage = ['prod is critical', 'The status of prod is unknown'];
+  expect(day.titles()).toEqual([...outage, ...outage]);
+});
+
+describe('a finding that is only kept from before sleep', () => {
+  /** The snooze ends overnight, so the finding would be announced again. */
+  async function wakeWithUnreadNodes() {
+    const run = await onProd();
+    await run.hold([['worker-1'], MINUTE]);
+    run.day.snooze('prod', 'hour');
+    refuseNodes(500)(run.prod);
+    run.prod.nodesDown();
+    run.day.sleep(8 * HOUR);
+    return run;
+  }
+
+  test('is not announced if it is soon seen to have ended', async () => {
+    const { day, prod } = await wakeWithUnreadNodes();
+    await day.pass(40 * SECOND);
+    prod.refuse();
+    await day.pass(10 * MINUTE);
+    expect(day.titles()).toEqual(['prod is degraded']);
+  });
+
+  test('is announced as old if it still cannot be read', async () => {
+    const { day } = await wakeWithUnreadNodes();
+    await day.pass(10 * MINUTE);
+    expect(day.alerts.map(({ body }) => body)).toEqual(['Node worker-1: down', 'When last read: Node worker-1: down']);
+  });
+});
+
 describe('a restart', () => {
   async function announcedOutage() {
     const folder = folderWith();

@@ -77,6 +77,36 @@ describe.each([undefined, WORKER])('a snooze of %s', (finding) => {
     },
   );
 
+  describe('"until it changes", beside a context that signed out during an earlier outage,', () => {
+    async function adminSignedOut(nodesDown: string[], admin = {}) {
+      const day = await settledDay({ admin: { cluster: 'one', ...admin }, viewer: { cluster: 'one' } });
+      const { one } = day.clusters;
+      const hold = (nodes: string[], ms: number) => (one.nodesDown(...nodes), day.pass(ms));
+      await hold(nodesDown, MINUTE);
+      one.refuse(({ user }) => (user === 'admin' ? 401 : undefined));
+      await day.pass(2 * MINUTE);
+      return { day, hold };
+    }
+
+    test.each([
+      ['ends with the recovery', {}, 0],
+      ['holds if only that context could see it all', { namespaces: ['shop'] }, 1],
+    ])('%s', async (_, admin, left) => {
+      const { day, hold } = await adminSignedOut(DEGRADED, admin);
+      day.snooze('viewer', 'level-change', finding);
+      await hold(HEALTHY, 6 * MINUTE);
+      expect(day.memory.value.snoozes).toHaveLength(left);
+    });
+
+    test('ends when it gets worse', async () => {
+      const { day, hold } = await adminSignedOut(CRITICAL);
+      await hold(DEGRADED, MINUTE);
+      day.snooze('viewer', 'level-change', finding);
+      await hold(CRITICAL, MINUTE);
+      expect(day.memory.value.snoozes).toEqual([]);
+    });
+  });
+
   test('does not cover another cluster at the same URL', async () => {
     const server = 'https://teleport.test';
     const day = await settledDay({ staging: { server }, prod: { server } });
@@ -117,6 +147,22 @@ test('an unknown status that is snoozed "until it changes" is announced the next
   prod.goDown();
   await day.pass(MINUTE);
   expect(day.titles()).toEqual(['The status of prod is unknown']);
+});
+
+test.each([
+  ['covers the contexts that are unknown with it', true, []],
+  ['does not hide that a context which still answered is lost too', false, ['The status of viewer is unknown']],
+])('the snooze of an unknown status %s', async (_, together, titles) => {
+  const day = await settledDay({ admin: { cluster: 'one' }, viewer: { cluster: 'one' } });
+  const { one } = day.clusters;
+  if (together) one.goDown();
+  else one.refuse(({ user }) => (user === 'admin' ? 401 : undefined));
+  await day.pass(2 * MINUTE);
+  day.snooze('admin', 'level-change');
+  one.goDown();
+  await day.restart(2 * HOUR);
+  await day.pass(5 * MINUTE);
+  expect(day.titles().slice(1)).toEqual(titles);
 });
 
 describe('a snooze for an hour', () => {
