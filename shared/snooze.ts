@@ -16,7 +16,7 @@ export interface Snooze extends SnoozeTarget {
   until?: number;
   /** Without `until`: the finding's level, or the cluster's status, when it was snoozed. */
   level?: Level | Status;
-  /** Without `until`: the `newsIds` of the findings as they were then. Others are not snoozed. */
+  /** Without `until`: the `newsIds` of the findings as they were then or, at the level `unknown`, the unknown contexts. */
   covers?: string[];
 }
 

@@ -67,7 +67,7 @@ test('a crash loop stays while pods cannot be read, and through a restart, until
   relay.fault = failing('pods', 429);
   relay.tcp.reset();
   await first.becomes({ status: 'degraded', partial: true });
-  expect(first.check('system.pods')).toMatchObject(kept);
+  expect(first.check('system.pods')).toMatchObject({ ...kept, summary: expect.stringMatching(/^Cannot read pods/) });
   expect(statuses).not.toContain('healthy');
   first.fleet.close();
 

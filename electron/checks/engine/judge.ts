@@ -43,7 +43,11 @@ function resultOf({ check: { id, title }, summary, skipped, gaps }: CheckRun, al
   const level = findings[0]?.level ?? 'notice';
   const why = gaps[0]?.message;
   const result = (status: CheckStatus, said: string): CheckResult => ({ id, title, status, summary: said, findings });
-  if (level !== 'notice') return result(level, why === undefined || why === summary ? summary : `${summary}. ${why}`);
+  if (level !== 'notice') {
+    // Counts of what could not be read, such as "No pods", would be untrue.
+    const counted = why !== summary && findings[0]?.lastSeen === undefined;
+    return result(level, why === undefined ? summary : counted ? `${summary}. ${why}` : why);
+  }
   if (why !== undefined) return result('unknown', why);
   if (skipped) return result('skipped', summary);
   const elsewhere = all.flatMap(({ checks }) => (checks.indexOf(id) > 0 ? checks.slice(0, 1) : []));
