@@ -1,12 +1,11 @@
 /** What the user can ask for. Buttons, menus, the switcher and the keys all draw on this. */
 import { tick } from 'svelte';
 import type { ClusterSummary } from '../shared/window.ts';
-import type { Snooze, SnoozeTarget } from '../shared/snooze.ts';
+import { SNOOZE_LENGTHS, snoozeLengthWords, type Snooze, type SnoozeTarget } from '../shared/snooze.ts';
 import { clipped, plainLine } from '../shared/wording.ts';
 import { SHORTCUTS, type Shortcut } from './keyboard/shortcuts.ts';
 import type { IconName } from './parts/icons.ts';
 import { ui, TABS, type Tab } from './ui-state.svelte.ts';
-import { SNOOZE_LENGTHS } from './vocabulary.ts';
 
 export interface Command {
   title: string;
@@ -61,8 +60,8 @@ export function snoozeCommands(target: SnoozeTarget, snoozes: readonly Snooze[])
   if (snoozes.some(({ finding }) => finding === target.finding)) {
     return [{ title: 'End snooze', icon: 'bell', run: () => ui.act('unsnooze', target) }];
   }
-  return SNOOZE_LENGTHS.map(([length, words]) => ({
-    title: `Snooze ${words}`,
+  return SNOOZE_LENGTHS.map((length) => ({
+    title: `Snooze ${snoozeLengthWords(length, target.finding)}`,
     icon: 'moon',
     run: () => ui.act('snooze', { ...target, length }),
   }));
@@ -132,7 +131,7 @@ export function appCommands(): Command[] {
     OPEN_SETTINGS,
     OPEN_SHORTCUTS,
     {
-      title: demo ? 'Leave the demo' : 'Show the demo fleet',
+      title: demo ? 'Leave the demo' : 'Try the demo',
       icon: 'play',
       run: () => setDemo(!demo),
     },

@@ -2,7 +2,7 @@
 import type { CheckStatus, ConnectionState, Level } from '../shared/health.ts';
 import { duration, MINUTE, SECOND } from '../shared/time.ts';
 import type { ClusterSummary } from '../shared/window.ts';
-import type { Snooze, SnoozeLength } from '../shared/snooze.ts';
+import { snoozeLengthWords, type Snooze } from '../shared/snooze.ts';
 
 export type MarkState = CheckStatus | Level | Exclude<ConnectionState, 'connected'>;
 
@@ -21,12 +21,6 @@ export const STATE_WORDS: Record<MarkState, string> = {
   paused: 'Not monitored',
 };
 
-export const SNOOZE_LENGTHS: readonly (readonly [SnoozeLength, string])[] = [
-  ['hour', 'for an hour'],
-  ['tomorrow', 'until tomorrow'],
-  ['level-change', 'until its level changes'],
-];
-
 /** An unknown cluster without a connection is marked with the reason. */
 export function markOf({ status, connection }: Pick<ClusterSummary, 'status' | 'connection'>): MarkState {
   return status === 'unknown' && connection.state !== 'connected' ? connection.state : status;
@@ -44,8 +38,8 @@ export function calendarDay(time: number): string {
   return new Date(time).toLocaleDateString([], { weekday: 'short', month: 'short', day: 'numeric' });
 }
 
-export function snoozeWords({ until }: Snooze, now: number): string {
-  if (until === undefined) return 'Snoozed until its level changes';
+export function snoozeWords({ until, finding }: Snooze, now: number): string {
+  if (until === undefined) return `Snoozed ${snoozeLengthWords('level-change', finding)}`;
   return `Snoozed until ${calendarDay(until) === calendarDay(now) ? '' : 'tomorrow, '}${clockTime(until)}`;
 }
 

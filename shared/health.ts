@@ -129,3 +129,10 @@ const downId = (id: string): string => `${id} down`;
 export function newsIds({ id, down }: Finding): string[] {
   return down ? [id, downId(id)] : [id];
 }
+
+/** The status in lower case. An unknown one comes with its reason, as in "unknown: unreachable". */
+export function statusWords({ status, connection: { state } }: { status: Status; connection: Connection }): string {
+  if (status !== 'unknown' || state === 'connected') return status;
+  if (state === 'paused') return 'not monitored';
+  return state === 'connecting' ? state : `unknown: ${state === 'sign-in-needed' ? 'sign-in needed' : state}`;
+}

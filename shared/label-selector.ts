@@ -10,6 +10,8 @@ const LONGEST_PREFIX = 253;
 const SYMBOL = /^[=!<>(),]/;
 const TOKEN = /==|!=|[=!<>(),]|[^\s=!<>(),]+/g;
 
+export const isLabelValue = (value: string): boolean => NAME.test(value);
+
 function key(token: string | undefined): string {
   if (token === undefined) throw new InputError('a label name is missing at the end');
   const [name = '', prefix, ...rest] = token.split('/').reverse();
@@ -67,5 +69,3 @@ export function parseSelector(selector: string): Matcher {
   }
   return (labels) => requirements.every((matches) => matches(labels));
 }
-
-export const isLabelValue = (value: string): boolean => NAME.test(value);

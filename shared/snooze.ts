@@ -1,7 +1,8 @@
 import type { SavedIncidents } from './alerts.ts';
 import type { Level, Status } from './health.ts';
 
-export type SnoozeLength = 'hour' | 'tomorrow' | 'level-change';
+export const SNOOZE_LENGTHS = ['hour', 'tomorrow', 'level-change'] as const;
+export type SnoozeLength = (typeof SNOOZE_LENGTHS)[number];
 
 export interface SnoozeTarget {
   context: string;
@@ -31,3 +32,9 @@ export interface AlertMemory {
 }
 
 export const EMPTY_ALERT_MEMORY: AlertMemory = { snoozes: [], paused: false, seen: [] };
+
+/** A cluster has a status, and a finding has a level. */
+export function snoozeLengthWords(length: SnoozeLength, finding?: string): string {
+  if (length === 'level-change') return `until its ${finding === undefined ? 'status' : 'level'} changes`;
+  return length === 'hour' ? 'for an hour' : 'until tomorrow';
+}

@@ -100,12 +100,11 @@ export class Incident {
     this.#starts = this.#starts.filter((at) => now - at <= FLAP_WINDOW_MS);
     if (this.#starts.length === 0) this.#flappingAnnounced = false;
 
-    const { outcome, seenBy } = this.#log.update(present, contexts, now);
-    this.#clearSince = present.length === 0 && outcome === 'ended' ? (this.#clearSince ?? now) : undefined;
+    const { fate, seenBy } = this.#log.update(present, contexts, now);
+    this.#clearSince = present.length === 0 && fate === 'ended' ? (this.#clearSince ?? now) : undefined;
     if (present.length > 0) this.#weighProblems(settings.confirmSeconds * SECOND, now);
-    else if (outcome === 'withdrawn') this.#closeUnannounced(now);
-    else if (outcome === 'ended' && seenBy)
-      this.#weighRecovery(seenBy, contexts, settings.recoverSeconds * SECOND, now);
+    else if (fate === 'withdrawn') this.#closeUnannounced(now);
+    else if (fate === 'ended' && seenBy) this.#weighRecovery(seenBy, contexts, settings.recoverSeconds * SECOND, now);
   }
 
   /** Records that `change` was announced. */
@@ -117,7 +116,7 @@ export class Incident {
       this.close(now);
       return;
     }
-    // This is no longer a mere relapse, so what was announced of earlier incidents says nothing of it.
+    // This now counts as a new incident, so what earlier ones announced is forgotten.
     if (!announced && change.kind !== 'flapping') this.#log.forgetAnnouncements();
     this.#log.markAnnounced(this.#presentUpTo(change.level));
     if (change.kind === 'flapping') {
@@ -152,7 +151,7 @@ export class Incident {
     return IMPLIED_LEVELS[level].flatMap((implied) => this.#present.filter((problem) => problem.level === implied));
   }
 
-  /** When the applications that are down have stopped coming. */
+  /** When to stop waiting for more applications to go down. */
   #gatheredAt(confirmMs: number): number {
     const times = this.#present
       .filter((problem) => problem.about?.finding.down && !this.#log.wasAnnounced(problem))

@@ -61,26 +61,26 @@ export class Planner {
   }
 
   plan(fleet: readonly RankedCluster[], settings: Settings, now: number): AlertPlan {
-    const audible = fleet.filter(({ silent }) => !silent);
-    this.#noteAnswers(audible, now);
+    const notifiable = fleet.filter(({ silent }) => !silent);
+    this.#noteAnswers(notifiable, now);
     this.#incidents.observe(fleet, settings.notifications, now);
-    this.#dropImpliedReturns(audible, now);
-    const pollAll = !this.#settling && !this.#wasChanging && this.#connectionsChanging(audible);
+    this.#dropImpliedReturns(notifiable, now);
+    const pollAll = !this.#settling && !this.#wasChanging && this.#connectionsChanging(notifiable);
 
     const batches = this.#settling
-      ? [this.#summary(this.#settling, audible, settings, now)]
-      : this.#batches(audible, settings);
+      ? [this.#summary(this.#settling, notifiable, settings, now)]
+      : this.#batches(notifiable, settings);
     const held = batches.filter(({ heldUntil }) => heldUntil > now);
     if (held.length === 0) this.#settling = undefined;
     const alerts = batches.flatMap((batch) => (held.includes(batch) ? [] : this.#announce(batch, fleet, now)));
-    this.#wasChanging = this.#connectionsChanging(audible);
+    this.#wasChanging = this.#connectionsChanging(notifiable);
     const dueAt = Math.min(...this.#incidents.all.map((it) => it.dueAt), ...held.map(({ heldUntil }) => heldUntil));
     return { alerts, dueAt, pollAll };
   }
 
-  #noteAnswers(audible: readonly RankedCluster[], now: number): void {
+  #noteAnswers(notifiable: readonly RankedCluster[], now: number): void {
     this.#answers = new Map(
-      audible.map(({ cluster: { context, seenAt } }) => {
+      notifiable.map(({ cluster: { context, seenAt } }) => {
         const before = this.#answers.get(context);
         return [context, before && before.seenAt === seenAt ? before : { seenAt, at: now }];
       }),
@@ -88,27 +88,27 @@ export class Planner {
   }
 
   /** "Known again" would sound like good news of a broken cluster, and adds nothing to "has recovered". */
-  #dropImpliedReturns(audible: readonly RankedCluster[], now: number): void {
-    for (const { cluster } of audible) {
+  #dropImpliedReturns(notifiable: readonly RankedCluster[], now: number): void {
+    for (const { cluster } of notifiable) {
       const [unknown, findings] = [this.#incidents.ofUnknownStatus(cluster), this.#incidents.ofFindings(cluster)];
       const implied = findings?.change ?? (unknown?.change && findings?.announced);
       if (unknown?.recovering && implied) unknown.close(now);
     }
   }
 
-  #connectionsChanging(audible: readonly RankedCluster[]): boolean {
-    return audible.some(({ cluster }) => {
+  #connectionsChanging(notifiable: readonly RankedCluster[]): boolean {
+    return notifiable.some(({ cluster }) => {
       const incident = this.#incidents.ofUnknownStatus(cluster);
       return incident && (becomingUnknown(incident) || incident.recovering);
     });
   }
 
-  #summary(settling: Settling, audible: readonly RankedCluster[], { notifications }: Settings, now: number): Batch {
+  #summary(settling: Settling, notifiable: readonly RankedCluster[], { notifications }: Settings, now: number): Batch {
     const { confirmSeconds, recoverSeconds } = notifications;
     const { all } = this.#incidents;
     const woke = settling.occasion === 'wake';
     const unsettled =
-      audible.some(({ cluster }) => isConnecting(cluster)) ||
+      notifiable.some(({ cluster }) => isConnecting(cluster)) ||
       all.some(({ dueAt, change }) => dueAt < Infinity || awaitsRead(change) || (woke && change?.level === 'unknown'));
     const longest = woke
       ? WAKE_MS + Math.max(confirmSeconds, recoverSeconds) * SECOND
@@ -121,7 +121,7 @@ export class Planner {
   }
 
   /** Each context notices a lost or restored network at its own next poll, so those changes wait for one another. */
-  #batches(audible: readonly RankedCluster[], { intervalSeconds }: Settings): Batch[] {
+  #batches(notifiable: readonly RankedCluster[], { intervalSeconds }: Settings): Batch[] {
     const { all } = this.#incidents;
     const changed = all.filter(({ change }) => change);
     const unknown = changed.filter(({ change }) => change?.level === 'unknown');
@@ -137,18 +137,18 @@ export class Planner {
     };
     return [
       batch(others, false),
-      batch(unknown, unknown.length > 0 && this.#othersMayFollow(unknown, audible)),
+      batch(unknown, unknown.length > 0 && this.#othersMayFollow(unknown, notifiable)),
       batch(known, othersMayReturn),
     ];
   }
 
   /** Another unknown status is being confirmed, or a remote cluster has not answered since the last one began. */
-  #othersMayFollow(unknown: Incident[], audible: readonly RankedCluster[]): boolean {
+  #othersMayFollow(unknown: Incident[], notifiable: readonly RankedCluster[]): boolean {
     if (this.#incidents.all.some((incident) => becomingUnknown(incident) && !incident.change)) return true;
     const since = Math.max(...unknown.map(({ unknownSince = -Infinity }) => unknownSince));
     const notHeardFrom = ({ cluster: { context, remote, status } }: RankedCluster): boolean =>
       remote && status !== 'unknown' && (this.#answers.get(context)?.at ?? since) <= since;
-    return unknown.some(({ change }) => change?.source.cluster.remote) && audible.some(notHeardFrom);
+    return unknown.some(({ change }) => change?.source.cluster.remote) && notifiable.some(notHeardFrom);
   }
 
   #announce({ incidents }: Batch, fleet: readonly RankedCluster[], now: number): Alert[] {
@@ -170,7 +170,7 @@ export class Planner {
       const { change } = incident;
       incident.markAnnounced(now);
       if (!change || isRepeat(change)) continue;
-      // The contexts of one cluster are named once, by the one that asks most of the icon.
+      // The contexts of one cluster are named once, by the one with the worst rank.
       const cluster = clusterKey(change.source.cluster);
       const key = `${change.kind} ${String(change.level)} ${cluster}`;
       if (!announcements.has(key) || change.source.rank === 'critical')

@@ -1,15 +1,15 @@
 import type { ProblemLevel, ProblemRecord } from '../../shared/alerts.ts';
 import { HOUR, MINUTE } from '../../shared/time.ts';
 import type { RankedCluster } from '../fleet/ranking.ts';
-import { keyOf, outcomeOf, reporterOf, type Outcome, type Problem } from './problems.ts';
+import { keyOf, fateOf, reporterOf, type ProblemFate, type Problem } from './problems.ts';
 
 /** A problem that returns within this time is not a new one. */
 export const FLAP_WINDOW_MS = 30 * MINUTE;
 /** How long a context that has left the kubeconfig is waited for. */
 const MISSING_CONTEXT_MS = HOUR;
 
-interface Verdict {
-  outcome: Outcome;
+interface Assessment {
+  fate: ProblemFate;
   /** The context that saw it end. */
   seenBy?: RankedCluster;
 }
@@ -51,23 +51,23 @@ export class ProblemLog {
   }
 
   /**
-   * Gives the outcome of the problems that are no longer present, taken together. When the last ones end they stay
+   * Gives the fate of the problems that are no longer present, taken together. When the last ones end they stay
    * open until `endAll`, so that a recovery counts only while it can still be seen.
    */
-  update(present: readonly Problem[], contexts: readonly RankedCluster[], now: number): Verdict {
+  update(present: readonly Problem[], contexts: readonly RankedCluster[], now: number): Assessment {
     for (const problem of present) this.#report(problem, now);
     const reported = new Set(present.map(keyOf));
-    const absent: [ProblemRecord, Verdict][] = [];
+    const absent: [ProblemRecord, Assessment][] = [];
     for (const [key, record] of this.#records) {
       if (record.ended && now - record.at > FLAP_WINDOW_MS) this.#records.delete(key);
-      else if (!record.ended && !reported.has(key)) absent.push([record, this.#verdictOn(record, contexts, now)]);
+      else if (!record.ended && !reported.has(key)) absent.push([record, this.#assess(record, contexts, now)]);
     }
-    const first = (wanted: Outcome): Verdict | undefined => absent.find(([, { outcome }]) => outcome === wanted)?.[1];
-    const whole = first('pending') ?? first('withdrawn') ?? first('ended') ?? { outcome: 'withdrawn' };
-    const recovering = present.length === 0 && whole.outcome === 'ended';
-    for (const [record, { outcome }] of absent) {
-      if (outcome === 'withdrawn') this.#records.delete(keyOf(record));
-      else if (outcome === 'ended' && !recovering) this.#end(record, now);
+    const first = (wanted: ProblemFate): Assessment | undefined => absent.find(([, { fate }]) => fate === wanted)?.[1];
+    const whole = first('pending') ?? first('withdrawn') ?? first('ended') ?? { fate: 'withdrawn' };
+    const recovering = present.length === 0 && whole.fate === 'ended';
+    for (const [record, { fate }] of absent) {
+      if (fate === 'withdrawn') this.#records.delete(keyOf(record));
+      else if (fate === 'ended' && !recovering) this.#end(record, now);
     }
     return whole;
   }
@@ -99,16 +99,16 @@ export class ProblemLog {
   }
 
   /** One reporter that sees it end is enough. */
-  #verdictOn(record: ProblemRecord, contexts: readonly RankedCluster[], now: number): Verdict {
-    const verdicts = record.reporters.map((reporter): Verdict => {
+  #assess(record: ProblemRecord, contexts: readonly RankedCluster[], now: number): Assessment {
+    const assessments = record.reporters.map((reporter): Assessment => {
       const source = contexts.find(({ cluster }) => cluster.context === reporter.context);
-      if (!source) return { outcome: now - record.at > MISSING_CONTEXT_MS ? 'withdrawn' : 'pending' };
-      const outcome = outcomeOf(record, reporter, source);
-      if (outcome !== 'withdrawn') record.at = now;
-      return { outcome, seenBy: source };
+      if (!source) return { fate: now - record.at > MISSING_CONTEXT_MS ? 'withdrawn' : 'pending' };
+      const fate = fateOf(record, reporter, source);
+      if (fate !== 'withdrawn') record.at = now;
+      return { fate, seenBy: source };
     });
-    record.reporters = record.reporters.filter((_, index) => verdicts[index]?.outcome !== 'withdrawn');
-    const first = (wanted: Outcome): Verdict | undefined => verdicts.find(({ outcome }) => outcome === wanted);
-    return first('ended') ?? first('pending') ?? { outcome: 'withdrawn' };
+    record.reporters = record.reporters.filter((_, index) => assessments[index]?.fate !== 'withdrawn');
+    const first = (wanted: ProblemFate): Assessment | undefined => assessments.find(({ fate }) => fate === wanted);
+    return first('ended') ?? first('pending') ?? { fate: 'withdrawn' };
   }
 }

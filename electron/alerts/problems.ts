@@ -20,7 +20,7 @@ export interface Problem {
 }
 
 /** `pending`: not known yet. `withdrawn`: snoozed or no longer checked, so that nobody will see it end. */
-export type Outcome = 'pending' | 'ended' | 'withdrawn';
+export type ProblemFate = 'pending' | 'ended' | 'withdrawn';
 
 /** What is critical is degraded too, so easing from the one to the other is no news. */
 export const IMPLIED_LEVELS: Record<ProblemLevel, readonly ProblemLevel[]> = {
@@ -73,7 +73,7 @@ export function reporterOf({ source: { cluster }, about }: Problem, before: Repo
   return { context, scope: scopeOf(settings), namespace: own, readAt: seenAt };
 }
 
-export function outcomeOf(record: ProblemRecord, reporter: Reporter, source: RankedCluster): Outcome {
+export function fateOf(record: ProblemRecord, reporter: Reporter, source: RankedCluster): ProblemFate {
   const { cluster, silent, snoozes } = source;
   const finding = record.level === 'unknown' ? undefined : findingsById(cluster.checks).get(record.id);
   if (silent || (finding && snoozeTest(snoozes)(finding))) return 'withdrawn';

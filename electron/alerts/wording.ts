@@ -3,7 +3,7 @@ import type { Alert } from '../../shared/alerts.ts';
 import { isProblem } from '../../shared/health.ts';
 import { duration } from '../../shared/time.ts';
 import type { IconState, Route } from '../../shared/window.ts';
-import { clipped, counted, grouped, listed, plainLine } from '../../shared/wording.ts';
+import { clipped, counted, grouped, listed, objectName, plainLine } from '../../shared/wording.ts';
 import { ICON_ORDER, type KeyedFinding } from '../fleet/ranking.ts';
 import { FLAP_COUNT, type Change, type ChangeKind } from './incident.ts';
 import { FLAP_WINDOW_MS } from './problem-log.ts';
@@ -39,9 +39,9 @@ function iconOf({ level, source }: Change): IconState {
   return source.rank === 'critical' ? 'critical' : 'unknown';
 }
 
-function findingLine({ finding: { kind, namespace, name, message, lastSeen } }: KeyedFinding): string {
-  const line = message.includes(name) ? message : `${kind} ${namespace ? `${namespace}/` : ''}${name}: ${message}`;
-  return lastSeen === undefined ? line : `When last read: ${line}`;
+function findingLine({ finding }: KeyedFinding): string {
+  const line = finding.message.includes(finding.name) ? finding.message : `${objectName(finding)}: ${finding.message}`;
+  return finding.lastSeen === undefined ? line : `When last read: ${line}`;
 }
 
 /** How far the first finding's kind of problem has spread. The cluster's summary may be about something snoozed. */

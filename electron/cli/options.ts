@@ -38,19 +38,21 @@ const repeatable = (value: string, earlier: string[] = []): string[] => [...earl
 
 export const OPTIONS = {
   kubeconfig: new Option('--kubeconfig <file>', 'read this kubeconfig and no other'),
-  context: new Option('--context <name>', 'a context; repeatable (default: the current one)').argParser(repeatable),
+  context: new Option('--context <name>', 'the context to use; repeatable (default: the current one)').argParser(
+    repeatable,
+  ),
   all: new Option('--all', 'every context').conflicts('context'),
   config: new Option('--config <file>', 'read the settings from this file'),
   timeout: new Option(
     '--timeout <time>',
-    'how long a cluster or an unasked plugin may stay silent (default: 10s)',
+    'how long to wait for an API server or a background credential plugin (default: 10s)',
   ).argParser(parseDuration),
-  output: new Option('-o, --output <format>', 'the form of the output').choices(['text', 'json']).default('text'),
+  output: new Option('-o, --output <format>', 'the output format').choices(['text', 'json']).default('text'),
   wait: new Option('--wait <time>', 'repeat until healthy, for at most this long').argParser(parseDuration),
-  from: new Option('--from <path>', 'judge saved objects: a file, a folder or -; repeatable')
+  from: new Option('--from <path>', 'read a dump from a file, a folder or - (stdin); repeatable')
     .argParser(repeatable)
     .conflicts(['wait', 'all']),
-  at: new Option('--at <time>', 'with --from: the time to judge at (default: the newest in the data)').argParser(
+  at: new Option('--at <time>', 'with --from: when the dump was taken (default: its newest timestamp)').argParser(
     parseTime,
   ),
   notify: new Option('--notify', 'show desktop notifications'),

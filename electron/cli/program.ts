@@ -23,7 +23,7 @@ function describe(exit: (code: number) => void): Command {
   const program = new Command('masthead')
     .description('Tells whether your Kubernetes clusters are healthy. With no command, starts the tray app.')
     .version(packageJson.version)
-    .option('--demo', 'start the tray app on a built-in sample fleet')
+    .option('--demo', 'start the tray app on built-in sample clusters')
     .helpCommand(true)
     .allowExcessArguments()
     .exitOverride()
@@ -32,7 +32,7 @@ function describe(exit: (code: number) => void): Command {
       'after',
       examples({
         'masthead --demo': 'try the tray app without a cluster',
-        'masthead check --all': 'one verdict for every context',
+        'masthead check --all': 'check every context',
         'masthead use staging': "switch kubectl's context",
       }),
     )
@@ -53,20 +53,20 @@ function describe(exit: (code: number) => void): Command {
       .allowExcessArguments(false)
       .addHelpText('after', examples(uses));
 
-  command('check', 'give one verdict', [...LIVE_OPTIONS, wait, from, at], {
+  command('check', 'check the cluster once', [...LIVE_OPTIONS, wait, from, at], {
     'masthead check': 'the current context',
     'masthead check --all -o json': 'every context, for a script',
     'masthead check --wait 10m': 'wait for a new cluster to become healthy',
-    'kubectl cluster-info dump | masthead check --from -': 'judge a dump',
+    'kubectl cluster-info dump | masthead check --from -': 'check a dump',
   })
     .addHelpText(
       'after',
-      '\nExit codes: 0 healthy; 1 progressing, degraded or critical; 2 wrong usage or input; 3 unknown.',
+      '\nExit codes: 0 healthy; 1 progressing, degraded or critical; 2 a usage, input or output error; 3 unknown, or a read failed.',
     )
     .action(async (flags: Flags) => exit(await (await import('./check.ts')).check(flags)));
 
-  command('watch', 'print each cluster once, then on each change', [...LIVE_OPTIONS, notify], {
-    'masthead watch --all --notify': 'the whole fleet, with desktop notifications',
+  command('watch', 'print the status of each cluster, and again when it changes', [...LIVE_OPTIONS, notify], {
+    'masthead watch --all --notify': 'every context, with desktop notifications',
     'masthead watch -o json': 'one JSON object a line',
   }).action(async (flags: Flags) => exit(await (await import('./watch.ts')).watch(flags)));
 
@@ -82,7 +82,7 @@ function describe(exit: (code: number) => void): Command {
     'masthead use staging': 'switch',
     'masthead use -': 'go back',
   })
-    .argument('<name>', 'a context, or - for the one before')
+    .argument('<name>', 'a context, or - for the previous one')
     .action(async (name: string, flags: Flags) => exit(await (await import('./use.ts')).use(name, flags)));
 
   command('cluster-role', 'print the read-only ClusterRole that every check needs', [config], {

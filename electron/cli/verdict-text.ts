@@ -1,5 +1,5 @@
-import { severity, type CheckResult, type CheckStatus, type Finding } from '../../shared/health.ts';
-import { counted } from '../../shared/wording.ts';
+import { severity, statusWords, type CheckResult, type CheckStatus, type Finding } from '../../shared/health.ts';
+import { counted, objectName } from '../../shared/wording.ts';
 import type { Judged } from './exit-code.ts';
 import { styled, type Style } from './terminal.ts';
 
@@ -16,13 +16,13 @@ const MARKS: Record<CheckStatus, [mark: string, style: Style]> = {
 
 function headline({ context, status, partial, summary, connection }: Judged): string {
   const [mark, style] = MARKS[status];
-  const word = status === 'unknown' && connection.state !== 'connected' ? connection.state : status;
+  const word = statusWords({ status, connection });
   const note = partial && status !== 'unknown' ? ' (partial)' : '';
   return `${styled(style, mark)} ${styled('bold', context)}  ${styled(style, word + note)}  ${styled(undefined, summary)}`;
 }
 
 function findingLines({ level, kind, namespace, name, message, since, lastSeen, command }: Finding): string[] {
-  const subject = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+  const subject = objectName({ kind, namespace, name });
   const times = [since && `since ${since}`, lastSeen && `last seen ${lastSeen}`].filter(Boolean).join(', ');
   const when = times && styled('dim', ` (${times})`);
   const what = `      ${styled(level === 'notice' ? 'dim' : 'bold', subject)}: ${styled(undefined, message)}${when}`;

@@ -75,7 +75,7 @@ export function stateOf(sample: SampleCluster, moment: Moment, before?: ClusterS
   const { connection, settings } = observation;
   const { verdict, nodes } = judge(observation);
   const lostAt = outage?.seenAgo === undefined ? undefined : moment.startedAt - outage.seenAgo;
-  const sight =
+  const known =
     connection.state === 'connected'
       ? { nodes, latencyMs, version: layout.version, seenAt: moment.now }
       : lostAt !== undefined &&
@@ -85,7 +85,7 @@ export function stateOf(sample: SampleCluster, moment: Moment, before?: ClusterS
         };
   const remote = new URL(server).hostname !== '127.0.0.1';
   const current = name === moment.current;
-  const state = { ...verdict, ...sight, context: name, name, server, remote, current, connection, settings };
+  const state = { ...verdict, ...known, context: name, name, server, remote, current, connection, settings };
   return before && isDeepStrictEqual(before, state) ? before : state;
 }
 

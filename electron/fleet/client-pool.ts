@@ -42,7 +42,7 @@ export class ClientPool {
     waiting.forEach((client, index) => client.poller.start(index * DIAL_GAP_MS));
   }
 
-  /** Only servers that have answered take a turn, so silent ones delay nobody. A single verdict is not spread out. */
+  /** Staggers the first lists of the servers that have answered, except for a one-off check. */
   async #turnToStart(): Promise<void> {
     if (this.#options.pace().once) return;
     const { clock } = this.#options.network;

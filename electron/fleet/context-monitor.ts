@@ -9,7 +9,7 @@ import type { Observation } from '../objects/observation.ts';
 import type { Clock, Timer } from '../system/clock.ts';
 import { clientOf, ClusterObserver, type Assignment, type Observed } from './cluster-observer.ts';
 import { stillApplying, type LastKnown } from './last-known.ts';
-import { JudgementMemory } from './state-memory.ts';
+import { JudgementMemory } from './judgement-memory.ts';
 
 /** A storm of events may use a tenth of the thread, and still shows within this bound. */
 const COALESCING_MS = { least: 20, most: 250, timesCost: 10 };

@@ -22,7 +22,7 @@ interface Present extends Pick<LastKnown, 'server' | 'clusterId'> {
   settings: ContextSettings;
 }
 
-/** Nothing, once the context points at another cluster or is no longer monitored. A broken entry points nowhere. */
+/** It is discarded if the context's cluster changes or monitoring stops. A broken kubeconfig entry is no change. */
 export function stillApplying(known: LastKnown, { server, clusterId, settings }: Present): LastKnown {
   const moved = server !== '' && server !== known.server;
   const rebuilt = clusterId !== undefined && known.clusterId !== undefined && clusterId !== known.clusterId;

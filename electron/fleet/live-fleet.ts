@@ -27,7 +27,7 @@ export interface FleetOptions {
   report: (problem: string) => void;
   scope?: Scope;
   clock?: Clock;
-  /** Without it, every start knows nothing. */
+  /** Without it, the last known statuses are lost at a restart. */
   lastKnown?: LastKnownStore;
   /** A kubeconfig that has been read already, and is not followed. */
   fixed?: Kubeconfig;

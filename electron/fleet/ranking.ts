@@ -18,9 +18,9 @@ export interface KeyedFinding {
 export interface RankedCluster {
   cluster: ClusterState;
   label: string;
-  /** What it asks of the icon: `none` is nothing. */
+  /** Its effect on the tray icon: `none` is nothing. */
   rank: IconState;
-  /** Unknown, and nobody is waiting for it. */
+  /** Unknown, and not pinned, production, current or seen lately. */
   unused: boolean;
   /** Unknown, though it is pinned, production, current or was seen lately. */
   lost: boolean;
@@ -66,10 +66,12 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
     const { context, settings, connection, status } = cluster;
     const snoozes = memory.snoozes.filter((snooze) => appliesTo(snooze, cluster));
     const paused = connection.state === 'paused';
-    const vital = settings.pinned || settings.production;
-    const awaited =
-      vital || cluster.current || (cluster.remote && now - (seen.get(context) ?? -Infinity) < REMEMBERED_MS);
-    const lost = status === 'unknown' && awaited && !paused && !isConnecting(cluster);
+    const pinnedOrProduction = settings.pinned || settings.production;
+    const inUse =
+      pinnedOrProduction ||
+      cluster.current ||
+      (cluster.remote && now - (seen.get(context) ?? -Infinity) < REMEMBERED_MS);
+    const lost = status === 'unknown' && inUse && !paused && !isConnecting(cluster);
     const silent = settings.quiet || paused || snoozes.some((snooze) => silencesCluster(snooze, cluster));
     const all = status === 'unknown' ? NOTHING : findingsOf(cluster.checks);
     const isSnoozed = snoozedBy(snoozes);
@@ -78,7 +80,7 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
     function rank(): IconState {
       if (silent) return 'none';
       if (lost) {
-        const unreachable = vital && connection.state === 'unreachable';
+        const unreachable = pinnedOrProduction && connection.state === 'unreachable';
         return unreachable && answering.some((other) => areDifferentClusters(other, cluster)) ? 'critical' : 'unknown';
       }
       if (status === 'unknown') return 'none';
@@ -87,7 +89,7 @@ export function rankClusters(clusters: readonly ClusterState[], memory: AlertMem
       return snoozes.some(({ finding }) => finding === undefined) ? 'none' : 'healthy';
     }
 
-    const unused = status === 'unknown' && !awaited;
+    const unused = status === 'unknown' && !inUse;
     return { cluster, label: labels[index] ?? context, rank: rank(), unused, lost, silent, snoozes, findings };
   });
 }

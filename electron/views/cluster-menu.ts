@@ -1,8 +1,8 @@
 /** One cluster's line in the tray menu, and its submenu. */
 import type { ClusterState } from '../../shared/fleet.ts';
 import type { CheckId, CheckResult } from '../../shared/health.ts';
-import type { Snooze, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
-import { clipped, listed } from '../../shared/wording.ts';
+import { SNOOZE_LENGTHS, snoozeLengthWords, type Snooze, type SnoozeTarget } from '../../shared/snooze.ts';
+import { capitalised, clipped, listed } from '../../shared/wording.ts';
 import { markOf, type RankedCluster } from '../fleet/ranking.ts';
 import { clockTime, entry, sections, shortened, type MenuAction, type MenuEntry } from './menu-entry.ts';
 import { failingChecks } from './overview.ts';
@@ -11,12 +11,6 @@ const LONGEST_NAME = 36;
 const LONGEST_CAUSE = 48;
 const LONGEST_CAPTION = 480;
 const CAPTION_LINES = /\S.{0,62}(?=\s|$)|\S{63}/g;
-
-const SNOOZE_LENGTHS: [SnoozeLength, string][] = [
-  ['hour', 'For an hour'],
-  ['tomorrow', 'Until tomorrow'],
-  ['level-change', 'Until its status changes'],
-];
 
 export const shortName = (label: string): string => clipped(label, LONGEST_NAME);
 
@@ -82,8 +76,8 @@ export function clusterEntry(rankedCluster: RankedCluster, now: number, folded =
   const paused = connection.state === 'paused';
   const snoozable = !paused && !settings.quiet && !(folded && (rankedCluster.unused || status === 'healthy'));
   const open = (check?: CheckId): MenuAction => ({ open: { view: 'cluster', context, check } });
-  const snooze = SNOOZE_LENGTHS.map(([length, text]) =>
-    entry(text, { action: { call: 'snooze', payload: { context, length } } }),
+  const snooze = SNOOZE_LENGTHS.map((length) =>
+    entry(capitalised(snoozeLengthWords(length)), { action: { call: 'snooze', payload: { context, length } } }),
   );
 
   const items = sections(

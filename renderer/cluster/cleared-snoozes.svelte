@@ -16,7 +16,7 @@
 </script>
 
 {#if cleared.length > 0}
-  <h2 class="heading">Snoozed, and not reported now · {cleared.length}</h2>
+  <h2 class="heading">Snoozed findings that have cleared · {cleared.length}</h2>
   <ul class="card">
     {#each cleared as snooze (`${snooze.context} ${snooze.finding}`)}
       {const { kind, name } = $derived(findingSubject(plainLine(snooze.finding)))}

@@ -123,7 +123,7 @@
                 <p>
                   {cluster.nodes?.total === 0
                     ? 'This cluster has no nodes.'
-                    : 'Masthead cannot read this cluster’s nodes, or is set not to.'}
+                    : 'Masthead cannot read this cluster’s nodes, or is set to monitor only the API server.'}
                 </p>
               </Empty>
             {/if}

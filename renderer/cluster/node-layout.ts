@@ -1,12 +1,12 @@
 /** The order, grouping and geometry of the node map and table. */
 import type { NodeRow } from '../../shared/health.ts';
 
-export type NodeState = NodeRow['state'];
+export type NodeMark = NodeRow['state'];
 export type Grouping = 'group' | 'zone';
 export type NodeColumn = 'state' | 'name' | 'role' | 'group' | 'zone' | 'addresses' | 'version';
 
 /** Worst first. `shape` draws a cell of side `s` from its top left corner; no two states share one. */
-export const NODE_STATES: Record<NodeState, { word: string; tone: string; shape: (s: number) => string }> = {
+export const NODE_STATES: Record<NodeMark, { word: string; tone: string; shape: (s: number) => string }> = {
   'not-ready': {
     word: 'Not ready',
     tone: 'critical',
@@ -33,7 +33,7 @@ export const NODE_STATES: Record<NodeState, { word: string; tone: string; shape:
   },
 };
 
-export const WORST_FIRST = Object.keys(NODE_STATES) as NodeState[];
+export const WORST_FIRST = Object.keys(NODE_STATES) as NodeMark[];
 
 let collator: Intl.Collator | undefined;
 
@@ -85,7 +85,7 @@ export function gridFor(total: number, width: number): Grid {
 }
 
 /** One SVG path for all the nodes in a state: 5,000 nodes make six elements. */
-export function cellsPath(nodes: readonly NodeRow[], state: NodeState, { pitch, side, columns }: Grid): string {
+export function cellsPath(nodes: readonly NodeRow[], state: NodeMark, { pitch, side, columns }: Grid): string {
   const shape = NODE_STATES[state].shape(side);
   const corner = (index: number): string => `M${(index % columns) * pitch} ${Math.floor(index / columns) * pitch}`;
   return nodes.map((node, index) => (node.state === state ? corner(index) + shape : '')).join('');

@@ -37,7 +37,7 @@
 
 <div class="card">
   <div bind:clientWidth={width}>
-    <Capped items={width > 0 ? groups : []} first={12} noun={by === 'zone' ? 'zones' : 'pools'}>
+    <Capped items={width > 0 ? groups : []} first={12} noun={by === 'zone' ? 'zones' : 'groups'}>
       {#snippet children(shown: readonly NodeGroup[])}
         {#each shown as group (group.name)}
           <div class="group">

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { NODE_STATES, type NodeState } from './node-layout.ts';
+  import { NODE_STATES, type NodeMark } from './node-layout.ts';
 
-  const { state }: { state: NodeState } = $props();
+  const { state }: { state: NodeMark } = $props();
   const { tone, shape } = $derived(NODE_STATES[state]);
 </script>
 

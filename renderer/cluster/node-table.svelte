@@ -12,7 +12,7 @@
     ['name', 'Name'],
     ['state', 'State'],
     ['role', 'Role'],
-    ['group', 'Pool'],
+    ['group', 'Node group'],
     ['zone', 'Zone'],
     ['addresses', 'Address'],
     ['version', 'Version'],

@@ -4,7 +4,7 @@
   import SearchField from '../parts/search-field.svelte';
   import Segments from '../parts/segments.svelte';
   import { matching } from '../search.ts';
-  import { NODE_STATES, WORST_FIRST, type Grouping, type NodeState } from './node-layout.ts';
+  import { NODE_STATES, WORST_FIRST, type Grouping, type NodeMark } from './node-layout.ts';
   import NodeMap from './node-map.svelte';
   import NodeSymbol from './node-symbol.svelte';
   import NodeTable from './node-table.svelte';
@@ -12,7 +12,7 @@
   const { nodes }: { nodes: readonly NodeRow[] } = $props();
   let by: Grouping = $state('group');
   let query = $state('');
-  let only: NodeState | undefined = $state();
+  let only: NodeMark | undefined = $state();
 
   const counts = $derived(
     WORST_FIRST.map((state) => ({ state, count: nodes.filter((node) => node.state === state).length })),
@@ -57,7 +57,7 @@
     label="Group by"
     value={by}
     choices={[
-      ['group', 'Pool'],
+      ['group', 'Node group'],
       ['zone', 'Zone'],
     ]}
     onchoose={(choice: Grouping) => (by = choice)}

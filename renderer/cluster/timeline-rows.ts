@@ -8,7 +8,7 @@ export const GAP_WORDS: Record<GapReason, { title: string; text: string }> = {
   asleep: { title: 'Asleep', text: 'This computer was asleep' },
   quit: { title: 'Not running', text: 'Masthead was not running' },
   killed: { title: 'Not running', text: 'Masthead or this computer stopped unexpectedly' },
-  frozen: { title: 'Not running', text: 'Masthead was frozen, or this computer slept without notice' },
+  frozen: { title: 'Not running', text: 'Masthead was frozen, or this computer slept without telling Masthead' },
   demo: { title: 'Not monitored', text: 'Masthead was switched to the demo' },
   connecting: { title: 'Connecting', text: 'Waiting for the first answer from the cluster' },
   'not-monitored': { title: 'Not monitored', text: 'Monitoring was turned off for this context' },

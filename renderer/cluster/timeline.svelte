@@ -1,7 +1,7 @@
 <script lang="ts">
   import { DAY, duration } from '../../shared/time.ts';
   import type { StatusSpan, TimelineEntry } from '../../shared/window.ts';
-  import { counted, plainLine } from '../../shared/wording.ts';
+  import { counted, objectName, plainLine } from '../../shared/wording.ts';
   import Capped from '../parts/capped.svelte';
   import Mark from '../parts/mark.svelte';
   import Strip from '../parts/strip.svelte';
@@ -46,9 +46,9 @@
             {plainLine(row.summary)}
             {#if row.findings.length > 0}
               <ul class="findings faint">
-                {#each row.findings as { id, kind, namespace, name, message } (id)}
+                {#each row.findings as { id, message, ...subject } (id)}
                   <li>
-                    <span class="soft">{plainLine(`${kind} ${namespace ? `${namespace}/` : ''}${name}`)}:</span>
+                    <span class="soft">{plainLine(objectName(subject))}:</span>
                     {plainLine(message)}
                   </li>
                 {/each}

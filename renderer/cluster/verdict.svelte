@@ -1,14 +1,15 @@
 <!-- One cluster's status, and what the user can do when it is unknown. -->
 <script lang="ts">
+  import { statusWords } from '../../shared/health.ts';
   import type { ClusterSummary } from '../../shared/window.ts';
-  import { grouped, plainLine } from '../../shared/wording.ts';
+  import { capitalised, grouped, plainLine } from '../../shared/wording.ts';
   import { monitorCommand } from '../commands.ts';
   import CommandButton from '../parts/command-button.svelte';
   import CommandLine from '../parts/command-line.svelte';
   import Icon from '../parts/icon.svelte';
   import Mark from '../parts/mark.svelte';
   import { ui } from '../ui-state.svelte.ts';
-  import { ageNote, latencyWords, markOf, PARTIAL_HINT, snoozeWords, STATE_WORDS } from '../vocabulary.ts';
+  import { ageNote, latencyWords, markOf, PARTIAL_HINT, snoozeWords } from '../vocabulary.ts';
 
   const { cluster }: { cluster: ClusterSummary } = $props();
   const { context, connection, nodes, version, latencyMs, exportLine } = $derived(cluster);
@@ -30,7 +31,7 @@
   <Mark state={mark} size={20} decorative />
   <div class="grow words">
     <div class="line">
-      <h2>{STATE_WORDS[mark]}</h2>
+      <h2>{capitalised(statusWords(cluster))}</h2>
       {#if cluster.partial && cluster.status !== 'unknown'}<span class="tag" title={PARTIAL_HINT}> partial </span>{/if}
       {#if age}<span class="tag">{age}</span>{/if}
       {#if snooze}

@@ -31,7 +31,7 @@
     <button class="button" onclick={() => pickKubeconfig(false).catch((error: unknown) => ui.fail(error))}>
       Add a kubeconfig…
     </button>
-    <button class={['button', !broken && 'primary']} onclick={() => setDemo(true)}>Try the demo fleet</button>
+    <button class={['button', !broken && 'primary']} onclick={() => setDemo(true)}>Try the demo</button>
   </div>
 </Empty>
 

@@ -14,7 +14,7 @@ export const SHORTCUTS = {
   recheck: { keys: `${MOD}+R`, title: 'Re-check', ofCluster: true },
   report: { keys: `${MOD}+Shift+C`, title: 'Copy report', ofCluster: true },
   pin: { keys: `${MOD}+P`, title: 'Pin or unpin', ofCluster: true },
-  configure: { keys: `${MOD}+E`, title: 'Cluster settings', ofCluster: true },
+  configure: { keys: `${MOD}+E`, title: 'Context settings', ofCluster: true },
   checks: { keys: `${MOD}+1`, title: 'Show checks', ofCluster: true },
   nodes: { keys: `${MOD}+2`, title: 'Show nodes', ofCluster: true },
   timeline: { keys: `${MOD}+3`, title: 'Show timeline', ofCluster: true },

@@ -15,11 +15,11 @@
   import Toggle from './toggle.svelte';
 
   const FLAGS = [
-    ['pinned', 'Pinned', 'Always listed. You are notified when its status becomes unknown.'],
+    ['pinned', 'Pinned', 'You are notified when its status becomes unknown, even if you have not used it lately.'],
     [
       'production',
       'Production',
-      'Tagged “prod”. Any application that is down counts, and Masthead asks before switching kubectl to it.',
+      'Tagged “prod”. An application that is down is a problem, and Masthead asks before switching kubectl to it.',
     ],
     ['quiet', 'Quiet', 'Sends no notifications, and does not affect the tray icon.'],
   ] as const;
@@ -143,7 +143,7 @@
   />
   <TextSetting
     label="Custom resources"
-    hint="One kind on each line. Add “in NAMESPACE” to narrow it, or “: CONDITION” if that is not Ready."
+    hint="One kind on each line. Add “in NAMESPACE” to narrow it, or “: CONDITION” for a condition other than Ready."
     placeholder="e.g. clusters.postgresql.cnpg.io"
     path={at('expect', 'resources')}
     value={expect.resources}

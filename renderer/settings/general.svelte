@@ -35,7 +35,7 @@
     save={(on: boolean) => saveSetting(['notifications', 'enabled'], on)}
   />
   <TextSetting
-    label="Confirm a problem for"
+    label="Notify of a problem after"
     hint="A problem that ends sooner changes the tray icon, but sends no notification."
     path={['notifications', 'confirmSeconds']}
     value={settings.notifications.confirmSeconds}
@@ -43,7 +43,7 @@
     unit="seconds"
   />
   <TextSetting
-    label="Confirm a recovery for"
+    label="Notify of a recovery after"
     hint="How long a problem must stay away before you are notified."
     path={['notifications', 'recoverSeconds']}
     value={settings.notifications.recoverSeconds}

@@ -11,6 +11,8 @@ import { median, megabytes, ms, ratio, report } from './measure.ts';
 
 /** Ten minutes holds one of everything that recurs. */
 const TRAFFIC_MINUTES = 10;
+const READ_KINDS =
+  'nodes,pods,deployments,statefulsets,daemonsets,services,leases,apiservices,csr,validatingwebhookconfigurations,mutatingwebhookconfigurations';
 const LISTS_AN_HOUR = 120;
 
 /** Counted on the wire, TLS included. */
@@ -75,5 +77,3 @@ export async function silentNeighbours(cluster: Cluster) {
     met: beside / alone <= 1.1,
   });
 }
-const READ_KINDS =
-  'nodes,pods,deployments,statefulsets,daemonsets,services,leases,apiservices,csr,validatingwebhookconfigurations,mutatingwebhookconfigurations';

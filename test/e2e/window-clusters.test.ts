@@ -76,7 +76,7 @@ test('contexts that share a sign-in share one button, which shows its command an
   await expect.poll(text).toMatch(/2 clusters need/);
   expect(await text()).toContain(fixture.plugin);
   await goTo(page, 'sso-a');
-  await page.getByRole('heading', { name: 'Sign-in needed' }).waitFor();
+  await page.getByRole('heading', { name: 'Unknown: sign-in needed' }).waitFor();
   expect(await violations(page)).toEqual([]);
   await page.keyboard.press('Escape');
   expect(existsSync(`${fixture.plugin}.ran`)).toBe(false);
@@ -259,7 +259,7 @@ test('the snooze of a finding that has cleared is listed, and can be ended', asy
   await button('Snooze').click();
   await page.getByRole('menuitem', { name: 'for an hour' }).click();
   await fixture.plane.setStatus(fixture.worker, { conditions: [READY] });
-  await expect.poll(text).toMatch(/Snoozed, and not reported now · 1 ?Node worker-2 Snoozed until/);
+  await expect.poll(text).toMatch(/Snoozed findings that have cleared · 1 ?Node worker-2 Snoozed until/);
   expect(await violations(page)).toEqual([]);
   await button('End snooze of Node worker-2').click();
   await expect.poll(text).not.toMatch(/snoozed/i);
@@ -282,7 +282,7 @@ test('an unknown cluster keeps its last findings, with their age, and gives the 
   await fixture.plane.setStatus(fixture.worker, { conditions: [READY, DISK_PRESSURE] });
   await page.getByRole('heading', { name: 'Degraded' }).waitFor();
   await fixture.plane.kill('kube-apiserver');
-  await expect.poll(text).toMatch(/Unreachable was degraded .*Last seen .*worker-2/);
+  await expect.poll(text).toMatch(/Unknown: unreachable was degraded .*Last seen .*worker-2/);
   const finding = page.getByRole('button', { name: 'worker-2' });
   expect(await finding.innerText()).toContain('last seen');
   expect(await finding.innerText()).not.toMatch(/for \d/);

@@ -55,8 +55,8 @@ test('general settings go into the file, which keeps its comments', async () => 
   expect(await violations(page)).toEqual([]);
   await enter('Poll every', '45');
   await field('Notify me').click();
-  await enter('Confirm a problem for', '5');
-  await enter('Confirm a recovery for', '60');
+  await enter('Notify of a problem after', '5');
+  await enter('Notify of a recovery after', '60');
   await field('More kubeconfigs').fill(fixture.standalone);
   await page.keyboard.press('Enter');
   await field('Global shortcut').click();
@@ -256,10 +256,10 @@ test('a count in words is refused, and names that match no node are saved only o
 });
 
 test('edits by hand appear at once, except in the field that is being typed in', async () => {
-  await field('Confirm a problem for').fill('77');
+  await field('Notify of a problem after').fill('77');
   write('intervalSeconds: 9\nnotifications: { confirmSeconds: 3 }\n');
   await expect.poll(() => field('Poll every').inputValue()).toBe('9');
-  expect(await field('Confirm a problem for').inputValue()).toBe('77');
+  expect(await field('Notify of a problem after').inputValue()).toBe('77');
   await page.keyboard.press('Enter');
   await expect.poll(saved).toEqual({ intervalSeconds: 9, notifications: { confirmSeconds: 77 } });
 });
@@ -336,12 +336,12 @@ test.each(['alt+F4', 'ctrl+w', 'ctrl+alt+k'])('closing the window with %s saves 
 
 test('typing that cannot be saved is still in its field when the window opens again', async () => {
   await field('More kubeconfigs').fill('~/half-typ');
-  await field('Confirm a problem for').fill('a while');
+  await field('Notify of a problem after').fill('a while');
   await closeWith('alt+F4');
   await fixture.app.tray.click('Settings');
   page = await fixture.app.window();
   expect(await field('More kubeconfigs').inputValue()).toBe('~/half-typ');
-  expect(await field('Confirm a problem for').inputValue()).toBe('a while');
+  expect(await field('Notify of a problem after').inputValue()).toBe('a while');
   expect(await page.getByRole('alert').innerText()).toMatch(/not (been )?saved/i);
   expect(fileText()).toBe(BY_HAND);
 });

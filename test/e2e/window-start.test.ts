@@ -51,7 +51,7 @@ test('with no kubeconfig, the window says where it looked', async () => {
 });
 
 test('the demo is labelled, works from the keyboard, and has a way out', async () => {
-  await page.getByRole('button', { name: 'Try the demo fleet' }).click();
+  await page.getByRole('button', { name: 'Try the demo' }).click();
   await page.getByText('Demo fleet', { exact: true }).waitFor();
   const first = await highlighted();
   await page.keyboard.press('ArrowDown');

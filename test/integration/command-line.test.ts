@@ -251,7 +251,7 @@ describe('completion', () => {
     await enter('masthead chec\t--cont\tmy\t', 'refused the connection');
     const plain = screen.replace(/\p{Cc}\[[\d;]*m/gu, '');
     expect(plain).toContain(`Switched to ${names[0]}`);
-    expect(plain).toContain(`? ${names[1]}  unreachable`);
+    expect(plain).toContain(`? ${names[1]}  unknown: unreachable`);
   });
 });
 

@@ -240,7 +240,7 @@ test('being offline is named as the cause, except for a server on this machine',
   );
   const said = new Set();
   fleet.subscribe(() => said.add(cluster('NameNotFound').connection.message));
-  const message = 'This machine is offline. Connect it to a network.';
+  const message = 'This computer is offline. Connect it to a network.';
   for (const reason of ['NameNotFound', 'TimedOut']) await becomes({ connection: { reason, message } }, reason);
   await becomes({ connection: { message: expect.stringContaining('refused') } }, 'stopped');
   await becomes({ connection: { message: expect.stringContaining('did not answer') } }, 'silent');

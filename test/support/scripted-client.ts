@@ -11,7 +11,7 @@ import { fakeClock } from './fake-clock.ts';
 export interface Asked {
   url: URL;
   at: number;
-  verb: 'get' | 'list' | 'watch' | 'streaming test';
+  verb: 'get' | 'list' | 'watch' | 'buffering probe';
   /** Neither ended nor cancelled. */
   open: boolean;
   receiver: Receiver;
@@ -54,12 +54,12 @@ export function scriptedClient(queries: Query[], { multiplexed = true, url = 'ht
       return answer(200, { metadata, items: server.names.slice(from, to).map(object) });
     }
     head();
-    if (verb === 'streaming test') send({ type: 'ADDED', object: object(server.names[0]) });
+    if (verb === 'buffering probe') send({ type: 'ADDED', object: object(server.names[0]) });
     clock.after(Number(searchParams.get('timeoutSeconds')) * SECOND, end);
   }
 
   function verbOf({ pathname, searchParams }: URL): Asked['verb'] {
-    if (searchParams.has('watch')) return searchParams.get('resourceVersion') === '0' ? 'streaming test' : 'watch';
+    if (searchParams.has('watch')) return searchParams.get('resourceVersion') === '0' ? 'buffering probe' : 'watch';
     return queries.some(({ kind }) => pathname.endsWith(`/${kind.resource}`)) || searchParams.has('limit')
       ? 'list'
       : 'get';

@@ -47,11 +47,11 @@ test('parameters are added to a path that has selectors, and selectors are joine
 });
 
 describe('watches', () => {
-  test('an hour over HTTP/2 takes one list, one streaming test and watches of 5 to 10 min', async () => {
+  test('an hour over HTTP/2 takes one list, one buffering probe and watches of 5 to 10 min', async () => {
     const { sent, secondsWithGap } = mirrorOfNodes();
     expect(await secondsWithGap(HOUR)).toBe(0);
     const [first, ...later] = sent('watch').map(parameter('timeoutSeconds'));
-    expect([sent('list').length, sent('streaming test').length, first]).toEqual([1, 1, 30]);
+    expect([sent('list').length, sent('buffering probe').length, first]).toEqual([1, 1, 30]);
     expect(later.filter((seconds) => seconds < 300 || seconds > 600)).toEqual([]);
   });
 
@@ -89,11 +89,11 @@ describe('watches', () => {
     expect(sent('list').map(parameter('limit'))).toEqual([500, 1]);
   });
 
-  test('a failed streaming test is repeated, ever more rarely', async () => {
+  test('a failed buffering probe is repeated, ever more rarely', async () => {
     const { clock, sent, server, openWatch } = mirrorOfNodes();
-    server.script = ({ verb, answer }) => verb === 'streaming test' && answer(200, '');
+    server.script = ({ verb, answer }) => verb === 'buffering probe' && answer(200, '');
     await clock.advance(HOUR);
-    expect(sent('streaming test').length).toBeLessThan(15);
+    expect(sent('buffering probe').length).toBeLessThan(15);
     server.script = undefined;
     await clock.advance(25 * MINUTE);
     expect(parameter('timeoutSeconds')(openWatch())).toBeGreaterThanOrEqual(300);

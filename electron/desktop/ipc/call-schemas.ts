@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SNOOZE_LENGTHS } from '../../../shared/snooze.ts';
 import type { Calls } from '../../../shared/ipc.ts';
 
 const text = z.string().check(z.maxLength(10_000));
@@ -20,7 +21,7 @@ export const CALL_SCHEMAS: { [Name in keyof Calls]: z.ZodMiniType<Calls[Name]['p
   recheck: ofAny,
   setMonitored: z.object({ context: text, monitored: z.boolean() }),
   connect: z.object({ group: text }),
-  snooze: z.object({ ...target, length: z.enum(['hour', 'tomorrow', 'level-change']) }),
+  snooze: z.object({ ...target, length: z.enum(SNOOZE_LENGTHS) }),
   unsnooze: z.object(target),
   pauseNotifications: z.object({ paused: z.boolean() }),
   testNotification: nothing,

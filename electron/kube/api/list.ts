@@ -55,7 +55,7 @@ export function readPage(body: Buffer): Page {
   return { ...listMeta.fromJson(list), items };
 }
 
-export interface Listing {
+export interface ListResult {
   objects: Map<string, Named>;
   version: string;
   /** Time spent reading, without the wait for a turn. */
@@ -75,7 +75,12 @@ function mayBeDueToSize(error: unknown): boolean {
 }
 
 /** All of a collection or nothing. Each page is decoded while the next is on its way. */
-export async function listAll(client: ApiClient, query: Query, size: PageSize, signal: AbortSignal): Promise<Listing> {
+export async function listAll(
+  client: ApiClient,
+  query: Query,
+  size: PageSize,
+  signal: AbortSignal,
+): Promise<ListResult> {
   const { clock } = client;
   const objects = new Map<string, Named>();
   const request = { signal, accept: acceptFor(query), mostBytes: LIMITS.pageBytes, noRetry: true };

@@ -160,7 +160,7 @@ export class ClusterClient {
       this.#pollSucceeded(probe, signal);
       return probe.retryAfterMs ?? 0;
     } catch (error) {
-      // A change of network cuts off the poll under way, and the next one tells.
+      // A change of network cuts off the poll under way, so wait for the next.
       if (!signal.aborted && (!this.poller.askedAgain || error instanceof ConnectionFailure))
         this.#disconnect(explain(error, this.api.host).connection);
       return 0;

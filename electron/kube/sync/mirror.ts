@@ -20,7 +20,7 @@ import { Watcher } from './watcher.ts';
 const MOST_FAILURES = 3;
 /** A 403 or a 404 is retried this many times more slowly than other failures. */
 const REFUSAL_BACKOFF_FACTOR = 5;
-/** Where lists replace watches they take 2% of the time, or up to half of it to keep the objects under 10 min old. */
+/** Where lists replace watches, the wait is 50 times as long as the last list took, but at most 10 min. */
 const LIST_PERIOD_FACTOR = 50;
 const OLDEST_LIST_MS = 10 * MINUTE;
 /** Each new try congests the network for a minute. */

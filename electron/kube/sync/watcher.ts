@@ -7,7 +7,7 @@ import { ApiError } from '../transport/failure.ts';
 import type { SyncOptions } from './collection.ts';
 import type { Freshness } from './freshness.ts';
 import type { ObjectCache } from './object-cache.ts';
-import { StreamingTest } from './streaming-test.ts';
+import { BufferingProbe } from './buffering-probe.ts';
 import { WatchLoad } from './watch-load.ts';
 
 const LONG_WATCH_SECONDS = 300;
@@ -44,11 +44,11 @@ export class Watcher {
     if (this.interrupted) await this.#checkSameCluster(version, signal);
     const { connection } = await client.connect(signal);
     const channel = await connection.opened;
-    const streaming = StreamingTest.of(connection);
+    const probe = BufferingProbe.of(connection);
     const [sample] = this.#cache.objects;
-    if (channel.multiplexed && sample) streaming.runIfDue(client, this.#query, sample.name, signal);
+    if (channel.multiplexed && sample) probe.runIfDue(client, this.#query, sample.name, signal);
 
-    const long = streaming.passed && !this.interrupted;
+    const long = probe.passed && !this.interrupted;
     const seconds = long ? Math.round(LONG_WATCH_SECONDS * (1 + Math.random())) : this.#shortWatchSeconds();
     const started = client.clock.now();
     let events = 0;

@@ -21,7 +21,7 @@ const NEXT_ADDRESS_AFTER_MS = 1500;
 const KEEP_ALIVE_MS = 30_000;
 /** Which of these a machine without a network gives depends on its resolver and caches, and changes between tries. */
 const OFFLINE_REASONS = ['NameNotFound', 'NoRoute', 'TimedOut'];
-const OFFLINE = 'This machine is offline';
+const OFFLINE = 'This computer is offline';
 
 export interface DialOptions extends Timing {
   environment: NodeJS.ProcessEnv;

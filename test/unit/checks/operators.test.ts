@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { JudgementMemory } from '../../../electron/fleet/state-memory.ts';
+import { JudgementMemory } from '../../../electron/fleet/judgement-memory.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { judged, type Given } from '../../support/judging.ts';
 import {

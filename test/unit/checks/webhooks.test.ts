@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { JudgementMemory } from '../../../electron/fleet/state-memory.ts';
+import { JudgementMemory } from '../../../electron/fleet/judgement-memory.ts';
 import { ENDPOINT_SLICES } from '../../../electron/objects/kinds/endpoint-slices.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { CRASH } from '../../support/broken-cluster.ts';

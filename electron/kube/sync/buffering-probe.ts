@@ -6,34 +6,34 @@ import { RARELY_MS } from '../api/refusals.ts';
 import { watch } from '../api/watch.ts';
 import type { ServerConnection } from '../transport/server-connection.ts';
 
-const TEST_SECONDS = 5;
+const PROBE_SECONDS = 5;
 
-const byConnection = new WeakMap<ServerConnection, StreamingTest>();
+const byConnection = new WeakMap<ServerConnection, BufferingProbe>();
 
 /** Finds out whether watch events on one connection arrive as they happen, or a proxy holds them back. */
-export class StreamingTest {
+export class BufferingProbe {
   passed = false;
-  readonly #backoff = new Backoff(TEST_SECONDS * SECOND, RARELY_MS);
+  readonly #backoff = new Backoff(PROBE_SECONDS * SECOND, RARELY_MS);
   #dueAt = -Infinity;
 
-  static of(connection: ServerConnection): StreamingTest {
-    const test = byConnection.get(connection) ?? new StreamingTest();
-    byConnection.set(connection, test);
-    return test;
+  static of(connection: ServerConnection): BufferingProbe {
+    const probe = byConnection.get(connection) ?? new BufferingProbe();
+    byConnection.set(connection, probe);
+    return probe;
   }
 
   /**
    * A watch from version 0 begins with the objects that exist, so the one that is named should arrive before the watch
-   * ends. It may also have been deleted, or be late on a busy network, so a failed test is repeated, ever more rarely.
+   * ends. It may also have been deleted, or be late on a busy network, so a failed probe is repeated, ever more rarely.
    */
   runIfDue(client: ApiClient, query: Query, name: string, signal: AbortSignal): void {
     const started = client.clock.now();
     if (this.passed || started < this.#dueAt) return;
     this.#dueAt = started + this.#backoff.next();
     const event = (): void => {
-      this.passed ||= client.clock.now() - started < TEST_SECONDS * SECOND;
+      this.passed ||= client.clock.now() - started < PROBE_SECONDS * SECOND;
     };
     // The query's own watch meets the same error, and reports it.
-    watch(client, query, { version: '0', seconds: TEST_SECONDS, signal, name, event }).catch(() => undefined);
+    watch(client, query, { version: '0', seconds: PROBE_SECONDS, signal, name, event }).catch(() => undefined);
   }
 }
