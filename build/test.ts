@@ -3,6 +3,7 @@ import { execaSync } from 'execa';
 import { ensureDesktop } from './tools/desktop.ts';
 import { electronRuntime } from './tools/electron.ts';
 import { KUBERNETES_PROGRAMS, kubernetesProgram, oldApiServer } from './tools/kubernetes.ts';
+import { liveClusterTools } from './tools/live-cluster.ts';
 import { ensureDebianPackages, MissingTool } from './tools/packages.ts';
 import { actionlint } from './tools/packaging.ts';
 
@@ -25,6 +26,7 @@ const STEPS: Record<string, Step> = {
   build: { command: 'tsx build/build.ts' },
   unit: { command: suite('unit') },
   integration: { command: suite('integration'), needs: [kubernetes, oldApiServer, shells, electronRuntime] },
+  drills: { command: suite('drills'), needs: [liveClusterTools] },
   e2e: { command: suite('e2e'), needs: [kubernetes, ensureDesktop, electronRuntime] },
   package: {
     command: `tsx build/package.ts tar.gz && ${suite('package')}`,

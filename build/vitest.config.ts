@@ -24,6 +24,8 @@ export default defineConfig({
       suite('unit', 60_000, 2),
       // These mostly wait on timers.
       suite('integration', 180_000, 3),
+      // These wait on real kubelets.
+      suite('drills', 900_000, 1),
       suite('e2e', 180_000, 1),
       suite('package', 400_000, 1),
     ],

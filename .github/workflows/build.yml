@@ -17,11 +17,12 @@ concurrency:
 jobs:
   linux:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 80
     # As root on Debian, `npm test` installs the desktop that it needs.
     container:
       image: node:20-bookworm
-      options: --init --shm-size=1g
+      # The drills run containers, which takes privileges and a /tmp that is not itself an overlay.
+      options: --init --shm-size=1g --privileged --volume /tmp
     steps:
       - uses: actions/checkout@v5
         with:
