@@ -1,4 +1,5 @@
 /** The words in which a cluster's health is told. Most are public: see `reportOf` in the CLI. */
+import { counted } from './wording.ts';
 
 export type Level = 'notice' | 'progressing' | 'degraded' | 'critical';
 export type Status = 'healthy' | 'progressing' | 'degraded' | 'critical' | 'unknown';
@@ -135,4 +136,10 @@ export function statusWords({ status, connection: { state } }: { status: Status;
   if (status !== 'unknown' || state === 'connected') return status;
   if (state === 'paused') return 'not monitored';
   return state === 'connecting' ? state : `unknown: ${state === 'sign-in-needed' ? 'sign-in needed' : state}`;
+}
+
+/** "2 apps down", for those that are only notices and so would not show in the cluster's status. */
+export function appsDownNote(checks: readonly CheckResult[]): string | undefined {
+  const { length } = checks.flatMap(({ findings }) => findings).filter(({ down, level }) => down && level === 'notice');
+  return length > 0 ? `${counted(length, 'app')} down` : undefined;
 }

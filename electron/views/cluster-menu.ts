@@ -1,6 +1,6 @@
 /** One cluster's line in the tray menu, and its submenu. */
 import type { ClusterState } from '../../shared/fleet.ts';
-import type { CheckId, CheckResult } from '../../shared/health.ts';
+import { appsDownNote, type CheckId, type CheckResult } from '../../shared/health.ts';
 import { SNOOZE_LENGTHS, snoozeLengthWords, type Snooze, type SnoozeTarget } from '../../shared/snooze.ts';
 import { capitalised, clipped, listed } from '../../shared/wording.ts';
 import { markOf, type RankedCluster } from '../fleet/ranking.ts';
@@ -106,7 +106,8 @@ export function clusterEntry(rankedCluster: RankedCluster, now: number, folded =
     settings.quiet && 'quiet',
     cluster.partial && status !== 'unknown' && 'partial',
   ].filter(Boolean);
-  const cause = status === 'healthy' ? '' : ` — ${shortened(causeOf(cluster), LONGEST_CAUSE)}`;
+  const note = status === 'healthy' ? appsDownNote(cluster.checks) : shortened(causeOf(cluster), LONGEST_CAUSE);
+  const cause = note ? ` — ${note}` : '';
   return entry(`${shortName(label)}${tags.length > 0 ? ` (${tags.join(', ')})` : ''}${cause}`, {
     mark: markOf(rankedCluster),
     items,

@@ -16,11 +16,7 @@
 
   const FLAGS = [
     ['pinned', 'Pinned', 'You are notified when its status becomes unknown, even if you have not used it lately.'],
-    [
-      'production',
-      'Production',
-      'Tagged “prod”. An application that is down is a problem, and Masthead asks before switching kubectl to it.',
-    ],
+    ['production', 'Production', 'Any application that is down is a problem. Masthead asks before switching to it.'],
     ['quiet', 'Quiet', 'Sends no notifications, and does not affect the tray icon.'],
   ] as const;
 
@@ -87,7 +83,7 @@
 <Section title="Checks">
   <TextSetting
     label="Namespaces"
-    hint="Check every pod in these namespaces. * matches any text."
+    hint="Also check every pod in these namespaces."
     placeholder="e.g. shop, team-*"
     path={at('namespaces')}
     value={settings.namespaces}

@@ -1,5 +1,5 @@
 /** From the checks' results to the cluster's one status and one line. */
-import { isProblem, type CheckResult, type Status } from '../../../shared/health.ts';
+import { appsDownNote, isProblem, type CheckResult, type Status } from '../../../shared/health.ts';
 import { clipped, counted, grouped } from '../../../shared/wording.ts';
 import { isUnread } from '../../objects/gap.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
@@ -10,6 +10,7 @@ import { shareIs } from '../phrases.ts';
 import type { CheckContext } from './check-context.ts';
 import type { TrackedFinding } from './findings.ts';
 import { gapOf, type Plan } from './plan.ts';
+import { CHECK_FAILED } from './run-check.ts';
 
 const LONGEST_HEADLINE = 160;
 
@@ -33,8 +34,10 @@ function worstProblem(checks: CheckResult[], findings: TrackedFinding[]): Cluste
   };
 }
 
-/** Why having found nothing wrong means nothing. */
+/** Why the cluster is unknown although no check found a problem. */
 function whyUnknown({ cluster, needed }: Plan, checks: CheckResult[]): string | undefined {
+  const failed = checks.find(({ summary }) => summary.startsWith(CHECK_FAILED));
+  if (failed) return `${failed.id}: ${failed.summary}`;
   if (cluster.settings.monitor === 'reachability') {
     const ready = checks.find(({ id }) => id === 'api.ready');
     if (ready?.status === 'unknown') return ready.summary;
@@ -56,7 +59,7 @@ function healthyLine(cluster: CheckContext, checks: CheckResult[]): string {
   const { all, ready } = nodeFacts(cluster);
   if (cluster.objects.gap(NODES)) {
     const workloads = checks.find(({ id, status }) => id === 'workloads' && status === 'healthy');
-    return workloads?.summary ?? 'Nothing is wrong in what can be read';
+    return workloads?.summary ?? 'No problems in the objects that can be read';
   }
   if (all.length === 0) return isScaledToZero(cluster) ? 'Scaled to zero' : 'There are no nodes';
   if (ready.length < all.length) return `${shareIs(ready.length, all.length, 'node')} ready`;
@@ -68,6 +71,6 @@ export function clusterStatus(plan: Plan, checks: CheckResult[], findings: Track
   const why = problem && isProblem(problem.status) ? undefined : whyUnknown(plan, checks);
   if (why !== undefined) return { status: 'unknown', summary: why };
   const { status, summary } = problem ?? { status: 'healthy', summary: healthyLine(plan.cluster, checks) };
-  const down = findings.filter(({ finding }) => finding.down && finding.level === 'notice').length;
-  return { status, summary: down > 0 ? `${summary}; ${counted(down, 'app')} down` : summary };
+  const down = appsDownNote(checks);
+  return { status, summary: down ? `${summary}; ${down}` : summary };
 }

@@ -5,7 +5,7 @@ import { withReads, type CheckContext, type Read } from './check-context.ts';
 import type { Check, Outcome } from './check.ts';
 import { declaredBy, gapOf, readName, type PlannedCheck } from './plan.ts';
 
-export const CHECK_FAILED = 'This check failed';
+export const CHECK_FAILED = 'Masthead has a bug in this check';
 
 /** One reason why a check could not see all that it needs. */
 export interface CheckGap extends Gap {

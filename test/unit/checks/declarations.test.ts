@@ -25,7 +25,11 @@ const check = (more) => ({
 
 function resultsOf(checks, observation = observationOf([...workers(1), pod('p')])) {
   const { verdict, unread } = judge(observation, planChecks(observation, checks));
-  return { unread, results: verdict.checks.map(({ status, summary }) => `${status}: ${summary}`) };
+  return {
+    status: verdict.status,
+    unread,
+    results: verdict.checks.map(({ status, summary }) => `${status}: ${summary}`),
+  };
 }
 
 test.each([
@@ -35,8 +39,9 @@ test.each([
 ])('a check that declares only %s fails loudly', (_, reads, stray) => {
   const run = ({ objects }) => ({ summary: `${objects.list(PODS, 'shop').length} pods` });
   expect(resultsOf([check({ reads, run })])).toEqual({
+    status: 'unknown',
     unread: true,
-    results: [`unknown: This check failed: it read ${stray}, which it does not declare`],
+    results: [`unknown: Masthead has a bug in this check: it read ${stray}, which it does not declare`],
   });
 });
 
@@ -44,7 +49,7 @@ test('a shared fact counts against every check that uses it, not only the first'
   const run = (cluster) => ({ summary: `${nodeFacts(cluster).all.length} node` });
   expect(resultsOf([check({ requires: [{ kind: NODES }], run }), check({ id: 'second', run })]).results).toEqual([
     'healthy: 1 node',
-    'unknown: This check failed: it read nodes, which it does not declare',
+    'unknown: Masthead has a bug in this check: it read nodes, which it does not declare',
   ]);
 });
 

@@ -213,3 +213,8 @@ test('a cause is its first sentence, and is cut between words', () => {
     'c1 — The name old-prototype.gke.example.com does…',
   ]);
 });
+
+test('a green line still counts the applications that are down', () => {
+  const down = ['cart', 'web'].map((name) => ({ ...found(name, 'notice', 'workloads'), down: true }));
+  expect(labels(menu([cluster('a', [...down, found('cordoned', 'notice')])]))).toContain('a — 2 apps down');
+});
