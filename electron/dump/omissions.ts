@@ -1,6 +1,7 @@
 /** Tells what a partial dump has left out from what the cluster lacks. Any other absent kind is absent there. */
 import type { ContextSettings } from '../../shared/settings.ts';
 import { planChecks } from '../checks/engine/plan.ts';
+import { unschedulable } from '../checks/facts/scheduling.ts';
 import { loading } from '../objects/gap.ts';
 import type { Kind, Named, Selection } from '../objects/kind.ts';
 import { ENDPOINT_SLICES } from '../objects/kinds/endpoint-slices.ts';
@@ -21,13 +22,17 @@ function namespacesOf(objects: readonly Named[]): Set<string> {
 }
 
 /** `needed` holds the namespaces whose pods the checks need whatever the cluster holds. */
-function omittedPods(objects: ObjectReader, { emptyLists, namespaces }: Contents, needed: string[]): Listing[] {
+function omittedPods(objects: ObjectReader, { emptyLists, namespaces, groups }: Contents, needed: string[]): Listing[] {
   const workloads = WORKLOAD_KINDS.flatMap((kind): readonly Workload[] => objects.list(kind));
   const withPods = namespacesOf(objects.list(PODS));
   const withWorkloads = namespacesOf(workloads);
   const reportingPods = namespacesOf(workloads.filter(({ existing, ready }) => existing > 0 || ready > 0));
-  // kubectl shows one namespace unless told otherwise. With DaemonSets elsewhere, an empty kube-system is OpenShift's.
-  const hasSystem = namespaces.has(SYSTEM_NAMESPACE) || emptyLists.has(PODS) || objects.list(DAEMON_SETS).length > 0;
+  // kubectl shows one namespace unless told otherwise. OpenShift's kube-system really is empty.
+  const hasSystem =
+    namespaces.has(SYSTEM_NAMESPACE) ||
+    emptyLists.has(PODS) ||
+    objects.list(DAEMON_SETS).length > 0 ||
+    groups.has('config.openshift.io');
 
   // With the Namespaces in it, the dump is of the whole cluster.
   const isWhole = objects.list(NAMESPACES).length > 0;
@@ -37,10 +42,20 @@ function omittedPods(objects: ObjectReader, { emptyLists, namespaces }: Contents
     .map((namespace) => omitted({ kind: PODS, namespace }, `pods of the namespace ${namespace}`));
 }
 
+/** `kubectl get nodes,pods` prints no NodeList, but the scheduler says it when there is no node at all. */
+function showsNoNodes(objects: ObjectReader): boolean {
+  const pods = objects.list(PODS);
+  return (
+    pods.every(({ nodeName }) => !nodeName) &&
+    pods.some((pod) => unschedulable(pod)?.message.startsWith('no nodes available'))
+  );
+}
+
 export function omissions(contents: Contents, objects: ObjectReader, settings: ContextSettings): Listing[] {
   // No working cluster is without these, unless an empty list says so.
   const missing = [NODES, PODS, ENDPOINT_SLICES].filter(
-    (kind: Kind) => objects.list(kind).length === 0 && !contents.emptyLists.has(kind),
+    (kind: Kind) =>
+      objects.list(kind).length === 0 && !contents.emptyLists.has(kind) && !(kind === NODES && showsNoNodes(objects)),
   );
   const wholeKinds = missing.map((kind) => omitted({ kind }, `${kind.kind} and no ${kind.kind}List`));
   if (missing.includes(PODS)) return wholeKinds;

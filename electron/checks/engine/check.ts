@@ -38,6 +38,8 @@ export interface Outcome {
   skipped?: true;
   /** Why the rule cannot tell, although all that it needs was read. */
   unknown?: string;
+  /** What the settings name and the cluster lacks. That makes the check unknown too, but hides no earlier finding. */
+  absent?: string;
 }
 
 /** Objects that a check reads. */

@@ -22,8 +22,10 @@ export function keptFindings(
     const { finding, checks, seenAt, seenDespite } = tracked;
     if (finding.level === 'notice' || ids.has(finding.id)) return [];
     const hiding = (gapsByCheck.get(checks[0] ?? '') ?? []).filter(
-      ({ key, namespace }) =>
-        !seenDespite.includes(key) && (!namespace || !finding.namespace || namespace === finding.namespace),
+      ({ key, namespace, hidesNothing }) =>
+        !hidesNothing &&
+        !seenDespite.includes(key) &&
+        (!namespace || !finding.namespace || namespace === finding.namespace),
     );
     if (hiding.length === 0) return [];
     if (hiding.every(({ cause }) => cause === 'forbidden') && !timer.within(seenAt, KEPT_WHILE_FORBIDDEN)) return [];

@@ -12,9 +12,11 @@ export interface CheckGap extends Gap {
   /** The same for as long as the same thing cannot be seen. */
   key: string;
   namespace?: string;
+  /** Everything was read, so a finding that is missing has ended. */
+  hidesNothing?: true;
 }
 
-export interface CheckRun extends Omit<Outcome, 'unknown'> {
+export interface CheckRun extends Omit<Outcome, 'unknown' | 'absent'> {
   check: Check;
   gaps: CheckGap[];
 }
@@ -54,8 +56,9 @@ export function runCheck(planned: PlannedCheck, cluster: CheckContext): CheckRun
   const gaps = [...required, ...gapsIn(cluster, planned.reads)];
   if (required[0]) return { check, summary: required[0].message, gaps };
   try {
-    const { unknown, ...outcome } = runRule(planned, cluster);
+    const { unknown, absent, ...outcome } = runRule(planned, cluster);
     if (unknown !== undefined) gaps.unshift({ key: 'rule', cause: 'omitted', message: unknown });
+    if (absent !== undefined) gaps.unshift({ key: 'absent', cause: 'omitted', message: absent, hidesNothing: true });
     return { ...outcome, check, gaps };
   } catch (error) {
     return notRun(check, { key: 'failure', cause: 'stale', message: `${CHECK_FAILED}: ${messageOf(error)}` });

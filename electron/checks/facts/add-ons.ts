@@ -12,7 +12,7 @@ const ADD_ONS = new Set([
   // Ingress, gateways and meshes
   ...['ingress-nginx', 'traefik', 'gateway-helm', 'envoy-gateway', 'envoy-ratelimit', 'contour', 'kong'],
   ...['nginx-ingress', 'haproxy-ingress', 'kubernetes-ingress', 'istiod', 'ztunnel', 'linkerd-cni'],
-  ...variants('istio', 'ingressgateway egressgateway cni cni-node'),
+  ...variants('istio', 'ingress ingressgateway egressgateway cni cni-node'),
   // Load balancers
   ...LOAD_BALANCER_CONTROLLERS,
   ...['frr-k8s', 'kube-vip', 'kube-vip-ds', 'kube-vip-cloud-provider'],
@@ -22,6 +22,7 @@ const ADD_ONS = new Set([
   ...variants('rook-ceph', 'operator mon mgr osd mds rgw nfs'),
   ...variants('openebs-lvm', 'controller node'),
   ...variants('csi', 'rbdplugin rbdplugin-provisioner cephfsplugin cephfsplugin-provisioner driver-nfs driver-smb'),
+  ...variants('csi', 'attacher provisioner resizer snapshotter'),
   ...variants('csi-cinder', 'controllerplugin nodeplugin'),
   ...variants('ceph-csi', 'rbd cephfs'),
   ...['ebs-csi', 'efs-csi', 'vsphere-csi', 'csi-azuredisk', 'csi-azurefile', 'csi-nfs', 'csi-smb'].flatMap((driver) =>

@@ -2,7 +2,7 @@
 import { isLabelValue } from '../../../shared/label-selector.ts';
 import { byLabels, type Filter } from '../../objects/kind.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
-import { desiredPods, type Workload } from '../../objects/kinds/workloads.ts';
+import { desiredPods, WORKLOAD_KINDS, type Workload } from '../../objects/kinds/workloads.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
 import { inSystemNamespace, type Need, type Symptom } from '../engine/check.ts';
@@ -123,6 +123,8 @@ export const PLATFORM_PODS: Need[] = [
     kind: PODS,
     parts: (cluster) =>
       [...podFilters(cluster)].flatMap(([namespace, filters]) => filters.map((filter) => ({ namespace, filter }))),
+    // Until every list is in, a namespace can seem to have no applications, and would be read whole.
+    when: ({ objects }) => WORKLOAD_KINDS.every((kind) => objects.gap(kind)?.cause !== 'loading'),
   },
 ];
 

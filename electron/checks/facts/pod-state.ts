@@ -41,9 +41,13 @@ function hasFailed({ terminated }: ContainerStatus): boolean {
   return terminated !== undefined && isError(terminated);
 }
 
-function keepsCrashing(container: ContainerStatus): boolean {
-  const down = container.waiting?.reason === 'CrashLoopBackOff' || hasFailed(container);
-  return down && container.restarts >= CRASH_LOOP_RESTARTS;
+/** `Unknown` is how a container ends when its node reboots. */
+function isCrash(exit: ContainerStatus['terminated']): boolean {
+  return exit !== undefined && isError(exit) && exit.reason !== 'Unknown';
+}
+
+function keepsCrashing({ waiting, terminated, restarts }: ContainerStatus): boolean {
+  return (waiting?.reason === 'CrashLoopBackOff' || isCrash(terminated)) && restarts >= CRASH_LOOP_RESTARTS;
 }
 
 /** A container that runs for a while between crashes is Ready for much of the time. */
@@ -52,10 +56,9 @@ function isBetweenCrashes(
   pod: Pod,
   { restarts, runningSince, lastExit }: ContainerStatus,
 ): boolean {
-  if (restarts < CRASH_LOOP_RESTARTS || runningSince === undefined || !lastExit || !isError(lastExit)) return false;
-  const { startedAt, finishedAt, reason } = lastExit;
-  // `Unknown` is how a container ends when its node reboots.
-  if (reason === 'Unknown' || startedAt === undefined || finishedAt === undefined) return false;
+  if (restarts < CRASH_LOOP_RESTARTS || runningSince === undefined || !lastExit || !isCrash(lastExit)) return false;
+  const { startedAt, finishedAt } = lastExit;
+  if (startedAt === undefined || finishedAt === undefined) return false;
   const lastRun = finishedAt - startedAt;
   if (lastRun >= SHORT_RUN || runningSince - finishedAt < LEAST_BACK_OFF) return false;
   const nodeReadyAt = nodeFacts(cluster).named.get(pod.nodeName)?.since ?? 0;

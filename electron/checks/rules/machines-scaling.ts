@@ -98,7 +98,10 @@ function run(cluster: CheckContext): Outcome {
   if (!paired || !settings.machines) return unknown('The cluster that holds the Machines has not been read');
   const { namespace } = settings.machines;
   const found = machineFleet(paired.objects, namespace, nodeFacts(cluster).all);
-  if (!found) return unknown(`There is no MachineDeployment in the namespace ${namespace}`);
+  if (!found) {
+    const absent = `There is no MachineDeployment in the namespace ${namespace}`;
+    return { summary: absent, absent };
+  }
 
   const fleet = { ...found, cluster, namespace };
   const ready = fleet.nodes.filter((state) => state.ready).length;

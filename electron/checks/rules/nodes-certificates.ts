@@ -12,8 +12,8 @@ import { byName } from '../phrases.ts';
 
 const GRACE = 15 * MINUTE;
 /**
- * A kubelet that is still waiting asks again every quarter of an hour. Approved requests are deleted after an hour but
- * pending ones only after a day, so older ones may well have been followed by an approval.
+ * A kubelet that is still waiting asks again every quarter of an hour, so one that kept asking and then stopped has been
+ * answered. The approved request does not show that for long: it is deleted after an hour, and pending ones after a day.
  */
 const STILL_ASKING = HOUR;
 const KUBELET_SIGNERS = ['kubernetes.io/kubelet-serving', 'kubernetes.io/kube-apiserver-client-kubelet'];
@@ -28,7 +28,8 @@ function pendingSince({ timer }: CheckContext, requests: SigningRequest[], nodeC
         conditions.length === 0 && createdAt > approvedAt && createdAt >= nodeCreatedAt,
     )
     .map(({ createdAt }) => createdAt);
-  return timer.within(newest(times), STILL_ASKING) && !timer.within(oldest(times), GRACE) ? oldest(times) : undefined;
+  const answered = times.length > 1 && !timer.within(newest(times), STILL_ASKING);
+  return answered || timer.within(oldest(times), GRACE) ? undefined : oldest(times);
 }
 
 function run(cluster: CheckContext): Outcome {

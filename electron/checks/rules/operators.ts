@@ -131,20 +131,20 @@ function reporters({ expect }: ContextSettings): Reporter[] {
 function run(cluster: CheckContext): Outcome {
   const results = reporters(cluster.settings).map((each) => ({ ...each, ...each.judge(cluster) }));
   // A kind that is misspelt must not pass for one whose objects are all well.
-  const absent = results
+  const empty = results
     .slice(BUILT_IN.length)
     .find(({ kind, namespace, count }) => count === 0 && !cluster.objects.gap(kind, namespace));
-  const unknown = absent && `There are no ${selectionName(absent)}, which expect.resources lists`;
+  const absent = empty && `There are no ${selectionName(empty)}, which expect.resources lists`;
   const seen = results
     .filter(({ count }) => count > 0)
-    .map(({ kind, count }) => (kind.kind ? counted(count, kind.kind) : `${count} ${kind.resource}`));
+    .map(({ kind, count }) => counted(count, kind.kind || `${kind.resource} object`));
   if (seen.length === 0)
-    return { ...skipped('There are no objects of OpenShift, cert-manager, Rook, Flux or Argo CD'), unknown };
+    return { ...skipped('There are no objects of OpenShift, cert-manager, Rook, Flux or Argo CD'), absent };
   const symptoms = unlessScalingToZero(
     cluster,
     results.flatMap((result) => result.symptoms),
   );
-  return { summary: `Checked ${listed(seen, 6)}`, symptoms, unknown };
+  return { summary: `Checked ${listed(seen, 6)}`, symptoms, absent };
 }
 
 export const operators: Check = {

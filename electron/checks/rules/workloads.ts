@@ -1,4 +1,4 @@
-import { isProblem } from '../../../shared/health.ts';
+import { isProblem, type Level } from '../../../shared/health.ts';
 import { counted, listed } from '../../../shared/wording.ts';
 import { NAMESPACES } from '../../objects/kinds/namespaces.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
@@ -40,7 +40,9 @@ function rollout(owner: Owner): Symptom[] {
   ];
 }
 
-/** Its nodes have the finding, but an application that is down is always named. */
+const downLevel = ({ settings }: CheckContext): Level => (settings.production ? 'critical' : 'degraded');
+
+/** Its pods are counted in their nodes' findings, but that it is down is news of its own. */
 function strandedWorkload(cluster: CheckContext, owner: Owner): Symptom[] {
   const { named } = nodeFacts(cluster);
   const hosts = [...owner.stranded, ...owner.finished].map((pod) => named.get(pod.nodeName));
@@ -51,7 +53,7 @@ function strandedWorkload(cluster: CheckContext, owner: Owner): Symptom[] {
   return [
     {
       ...aboutOwner(owner),
-      level: cluster.settings.production ? 'critical' : 'notice',
+      level: downLevel(cluster),
       reason: 'ApplicationDown',
       message: `${shareIs(0, wantedCount(owner), 'pod')} ready; it runs only on ${where}`,
       headline: `${pathName(owner)} is down`,
@@ -73,7 +75,7 @@ function watchedWorkload(cluster: CheckContext, owner: Owner): Symptom[] {
   const hasNoPod = !owner.podsUnread && owner.ready.length === 0 && wantedCount(owner) > 0;
   if (symptoms.length === 0) return [...(hasNoPod ? strandedWorkload(cluster, owner) : []), ...rollout(owner)];
   if (!hasNoPod || mayComeUp(cluster, owner)) return symptoms;
-  const level = cluster.settings.production ? 'critical' : 'degraded';
+  const level = downLevel(cluster);
   return symptoms.map((symptom) =>
     isProblem(symptom.level) ? { ...symptom, level, down: true, headline: `${pathName(owner)} is down` } : symptom,
   );

@@ -86,7 +86,7 @@ export const STATEFUL_SETS: Kind<Workload> = {
 };
 export const DAEMON_SETS: Kind<DaemonSet> = { ...APPS, kind: 'DaemonSet', resource: 'daemonsets', codec: daemonSet };
 /** Argo's Rollout has a Deployment's fields. */
-export const ROLLOUTS: Kind<Workload> = {
+const ROLLOUTS: Kind<Workload> = {
   kind: 'Rollout',
   group: 'argoproj.io',
   resource: 'rollouts',

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { readName } from '../../../electron/checks/engine/plan.ts';
+import { planChecks, readName } from '../../../electron/checks/engine/plan.ts';
 import { PODS } from '../../../electron/objects/kinds/pods.ts';
+import { STATEFUL_SETS } from '../../../electron/objects/kinds/workloads.ts';
 import { CRASH } from '../../support/broken-cluster.ts';
-import { readByPlan, type Given } from '../../support/judging.ts';
+import { gap, observationOf, readByPlan, type Given } from '../../support/judging.ts';
 import {
   application,
   endpointSlice,
@@ -47,6 +48,12 @@ test('platform workloads that share a namespace with applications are read by la
     podReads: ['pods in default with app in (guard,traefik)'],
     pods: ['guard-1', 'traefik-1'],
   });
+});
+
+test('platform pods are not read until it is known which applications share their namespace', () => {
+  const gaps = [gap(STATEFUL_SETS, { cause: 'loading' })];
+  const { needed } = planChecks(observationOf([...workers(1), ...application('default/traefik', [{}])], { gaps }));
+  expect(needed.map(readName)).not.toContain('pods in default');
 });
 
 test('past ten watched namespaces, only those with a short workload are read', () => {

@@ -318,12 +318,12 @@ describe('workloads', () => {
     expect(watching(...objects).brief).toEqual([]);
   });
 
-  test("a StatefulSet's pod that is stuck on a dead node is that node's doing", () => {
+  test("a StatefulSet's pod that is stuck on a dead node is not missing, but leaves it down", () => {
     const verdict = watching(
       node('x', { down: 60 }),
       ...running('StatefulSet', 'db', [{ on: 'x', deleted: 55 }], { namespace }),
     );
-    expect(verdict.brief).toEqual(['nodes.ready degraded x NodeNotReady', 'workloads notice db ApplicationDown']);
+    expect(verdict.brief).toEqual(['nodes.ready degraded x NodeNotReady', 'workloads degraded db ApplicationDown']);
   });
 
   test('an owner that three checks see is one finding, and the others point to it', () => {

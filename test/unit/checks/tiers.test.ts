@@ -32,8 +32,8 @@ describe('platform workloads', () => {
 
   test.each(
     (
-      'ingress-nginx traefik gateway-helm contour haproxy-ingress kong istiod metallb kube-vip aws-load-balancer-controller ' +
-      'longhorn-manager rook-ceph-osd aws-ebs-csi-driver cert-manager external-dns external-secrets karpenter ' +
+      'ingress-nginx traefik gateway-helm contour haproxy-ingress kong istiod istio-ingress metallb kube-vip aws-load-balancer-controller ' +
+      'longhorn-manager csi-attacher rook-ceph-osd aws-ebs-csi-driver cert-manager external-dns external-secrets karpenter ' +
       'aws-cluster-autoscaler keda-operator source-controller argocd-repo-server'
     ).split(' '),
   )('%s is one, under any of the three labels', (name) => {
@@ -107,13 +107,13 @@ describe('watched workloads', () => {
     });
   });
 
-  test('one whose only pod is on a dead node is named after 5 minutes, and is critical in production', () => {
+  test('one whose only pod is on a dead node is down after 5 minutes, which is critical in production', () => {
     const stranded = (down: number) => [
       node('x', { down }),
       ...running('StatefulSet', 'db', [{ on: 'x' }], { namespace: 'shop' }),
     ];
     expect(watching(stranded(4.9), true).brief).toEqual(['nodes.ready degraded x NodeNotReady']);
-    expect(watching(stranded(5)).summary).toBe('1 of 3 nodes is not ready; 1 app down');
+    expect(watching(stranded(5)).brief[1]).toBe('workloads degraded db ApplicationDown');
     expect(watching(stranded(5), true).findings[1]).toMatchObject({
       level: 'critical',
       message: '0 of 1 pod is ready; it runs only on x, which is not ready',
@@ -243,6 +243,11 @@ describe('a crash loop between its crashes', () => {
       looping ? ['system.pods degraded p CrashLoop'] : [],
     );
   });
+});
+
+test('a container that a reboot has just stopped is in no crash loop, however often that has happened', () => {
+  const container = { restartCount: 12, state: { terminated: { exitCode: 255, reason: 'Unknown' } } };
+  expect(judged([node('w1', { up: 1 }), pod('p', { unready: 1, container })]).status).toBe('progressing');
 });
 
 describe('a DaemonSet is excused only on a new node that it would run on', () => {

@@ -13,6 +13,7 @@ import { storeOf, trimmed } from '../../support/judging.ts';
 import {
   ago,
   apiService,
+  CLUSTER_OPERATOR,
   is,
   lease,
   node,
@@ -206,10 +207,14 @@ describe('a partial dump', () => {
   ];
   const POD_CHECKS = ['system.pods', 'system.apps'];
   const shop = running('Deployment', 'a', [{}], { namespace: 'shop' });
+  const unscheduled = is('PodScheduled', 'False', 9, 'Unschedulable', 'no nodes available to schedule pods');
+  const NO_NODES = { on: '', status: { phase: 'Pending', conditions: [unscheduled] } };
 
   test.each<[string, object[], Partial<ContextSettings>, string, string[]]>([
     ['no nodes', pods, {}, 'healthy', NODE_CHECKS],
     ['an empty NodeList', [typed('Node', []), ...pods], {}, 'critical', []],
+    ['only pods that wait for a first node', [pod('a', NO_NODES)], {}, 'critical', []],
+    ['OpenShift, with nothing in kube-system', [...nodes, ...shop, saved(CLUSTER_OPERATOR, 'dns')], {}, 'healthy', []],
     ['no pods', nodes, {}, 'healthy', POD_CHECKS],
     ['an empty PodList', [...nodes, typed('Pod', [])], {}, 'healthy', []],
     ['neither', [list([])], {}, 'unknown', [...NODE_CHECKS, ...POD_CHECKS]],
