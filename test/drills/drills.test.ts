@@ -101,7 +101,8 @@ test("a healthy cluster is green with Masthead's ClusterRole, and no application
   );
 });
 
-// It takes three minutes to crash often enough, so other drills run meanwhile. Its pods are not read until it is labelled as an add-on.
+// It takes three minutes to crash often enough, so other drills run meanwhile.
+// Its pods are not read until it is labelled as an add-on.
 describe('beside an application that crashes every 40 s', () => {
   const flaky = (script: string) => {
     const container = { command: ['sh', '-c', script], readinessProbe: undefined };

@@ -86,9 +86,15 @@ export function policyWebhook() {
       deployment('policy/policy', {
         container: {
           command: ['socat', listen, 'EXEC:sh /policy/answer'],
+          // While a pod terminates, its EndpointSlice does not say when it last changed.
+          lifecycle: { preStop: { sleep: { seconds: 4 } } },
           volumeMounts: [{ name: 'policy', mountPath: '/policy' }],
         },
-        pod: { ...ON_CONTROL_PLANE, volumes: [{ name: 'policy', secret: { secretName: 'policy' } }] },
+        pod: {
+          ...ON_CONTROL_PLANE,
+          terminationGracePeriodSeconds: 5,
+          volumes: [{ name: 'policy', secret: { secretName: 'policy' } }],
+        },
       }),
     ],
     configuration: {
