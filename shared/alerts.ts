@@ -1,3 +1,4 @@
+import type { Snooze } from './snooze.ts';
 import type { IconState, Route } from './window.ts';
 
 /** Plain text: one line in the title, a few in the body. */
@@ -55,3 +56,15 @@ export interface SavedIncidents {
   now: number;
   records: [key: string, record: IncidentRecord][];
 }
+
+/** What the alerts keep across restarts. */
+export interface AlertMemory {
+  snoozes: Snooze[];
+  paused: boolean;
+  /** When each remote cluster's status was last known, to the hour. */
+  seen: [context: string, at: number][];
+  /** Absent while there is no recent incident. */
+  incidents?: SavedIncidents;
+}
+
+export const EMPTY_ALERT_MEMORY: AlertMemory = { snoozes: [], paused: false, seen: [] };

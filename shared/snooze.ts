@@ -1,4 +1,3 @@
-import type { SavedIncidents } from './alerts.ts';
 import type { Level, Status } from './health.ts';
 
 export const SNOOZE_LENGTHS = ['hour', 'tomorrow', 'level-change'] as const;
@@ -20,18 +19,6 @@ export interface Snooze extends SnoozeTarget {
   /** Without `until`: the `newsIds` of the findings as they were then or, at the level `unknown`, the unknown contexts. */
   covers?: string[];
 }
-
-/** What the alerts keep across restarts. */
-export interface AlertMemory {
-  snoozes: Snooze[];
-  paused: boolean;
-  /** When each remote cluster's status was last known, to the hour. */
-  seen: [context: string, at: number][];
-  /** Absent while there is no recent incident. */
-  incidents?: SavedIncidents;
-}
-
-export const EMPTY_ALERT_MEMORY: AlertMemory = { snoozes: [], paused: false, seen: [] };
 
 /** A cluster has a status, and a finding has a level. */
 export function snoozeLengthWords(length: SnoozeLength, finding?: string): string {

@@ -1,8 +1,8 @@
-import type { Alert, SavedIncidents } from '../../shared/alerts.ts';
+import type { Alert, AlertMemory, SavedIncidents } from '../../shared/alerts.ts';
 import type { ClusterState, FleetState } from '../../shared/fleet.ts';
 import { InputError } from '../../shared/input-error.ts';
 import type { Settings } from '../../shared/settings.ts';
-import type { AlertMemory, SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
+import type { SnoozeLength, SnoozeTarget } from '../../shared/snooze.ts';
 import { HOUR, MINUTE } from '../../shared/time.ts';
 import { rankClusters, type RankedCluster } from '../fleet/ranking.ts';
 import { newSnooze, withoutSnooze } from '../fleet/snoozes.ts';

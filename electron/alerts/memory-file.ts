@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { EMPTY_ALERT_MEMORY, type AlertMemory, type Snooze } from '../../shared/snooze.ts';
+import { EMPTY_ALERT_MEMORY, type AlertMemory } from '../../shared/alerts.ts';
+import type { Snooze } from '../../shared/snooze.ts';
 import { StoredRecord } from '../system/stored-record.ts';
 
 const snooze = z.object({

@@ -1,5 +1,5 @@
+import type { AlertMemory } from '../../shared/alerts.ts';
 import type { ClusterState } from '../../shared/fleet.ts';
-import type { AlertMemory } from '../../shared/snooze.ts';
 import { HOUR } from '../../shared/time.ts';
 import { REMEMBERED_MS } from '../fleet/ranking.ts';
 

@@ -28,7 +28,7 @@ export function explained(what: string, why: { reason?: string; message?: string
 }
 
 /** What an object says is wrong with it. */
-export interface Problem {
+export interface FailedState {
   level: Level;
   reason: string;
   what: string;

@@ -1,4 +1,4 @@
-/** What a cluster holds, as opposed to how it is. */
+/** Lists a cluster's nodes and system apps, without judging its health. */
 import type { PresentState } from '../../shared/fleet.ts';
 import type { NodeRow } from '../../shared/health.ts';
 import { HOSTNAME_LABEL, ZONE_LABELS } from '../objects/kinds/nodes.ts';

@@ -1,5 +1,5 @@
+import { EMPTY_ALERT_MEMORY } from '../../shared/alerts.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { EMPTY_ALERT_MEMORY } from '../../shared/snooze.ts';
 import { messageOf } from '../../shared/wording.ts';
 import { AlertRunner, unsavedMemory, type WatchedFleet } from '../alerts/alert-runner.ts';
 import { showThroughHelper } from '../notify/helper-notification.ts';

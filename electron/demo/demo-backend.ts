@@ -1,5 +1,5 @@
+import { EMPTY_ALERT_MEMORY } from '../../shared/alerts.ts';
 import type { Settings, SettingsEdit } from '../../shared/settings.ts';
-import { EMPTY_ALERT_MEMORY } from '../../shared/snooze.ts';
 import { unsavedMemory } from '../alerts/alert-runner.ts';
 import type { Backend } from '../app/backend.ts';
 import { unsavedMonitorModes } from '../app/monitor-switch.ts';

@@ -1,8 +1,9 @@
 /** How each cluster counts towards the icon, the order of lists and the notifications. */
+import type { AlertMemory } from '../../shared/alerts.ts';
 import { clusterLabels } from '../../shared/cluster-labels.ts';
 import type { ClusterState } from '../../shared/fleet.ts';
 import { severity, type CheckId, type CheckResult, type Finding } from '../../shared/health.ts';
-import type { AlertMemory, Snooze } from '../../shared/snooze.ts';
+import type { Snooze } from '../../shared/snooze.ts';
 import { DAY } from '../../shared/time.ts';
 import type { IconState } from '../../shared/window.ts';
 import { appliesTo, silencesCluster, snoozedBy } from './snoozes.ts';

@@ -77,7 +77,7 @@ export function selectionKey({ kind, namespace, filter }: Selection): string {
 }
 
 /** The selection itself, and then each one that holds all of its objects and more. */
-export function widenings<S extends Selection>(selection: S): S[] {
+export function supersetsOf<S extends Selection>(selection: S): S[] {
   const scopes = selection.namespace === undefined ? [selection] : [selection, { ...selection, namespace: undefined }];
   return scopes.flatMap((scope) => (scope.filter ? [scope, { ...scope, filter: undefined }] : [scope]));
 }

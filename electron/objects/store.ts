@@ -1,5 +1,5 @@
 import type { Gap } from './gap.ts';
-import { kindKey, selectionKey, widenings, type Filter, type Kind, type Named, type Selection } from './kind.ts';
+import { kindKey, selectionKey, supersetsOf, type Filter, type Kind, type Named, type Selection } from './kind.ts';
 
 /** The result of reading one selection. With a gap, its objects are not to be trusted. */
 export interface Listing extends Selection {
@@ -76,7 +76,7 @@ export class ObjectStore implements ObjectReader {
   }
 
   #covering(selection: Selection): Listing | undefined {
-    for (const wider of widenings(selection)) {
+    for (const wider of supersetsOf(selection)) {
       const listing = this.#listings.get(selectionKey(wider));
       if (listing) return listing;
     }

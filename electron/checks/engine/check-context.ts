@@ -20,23 +20,23 @@ export interface CheckContext extends Omit<Observation, 'connection'> {
   timer: GraceTimer;
 }
 
-interface Workings {
+interface ReadTracker {
   log: ReadLog;
   facts: Map<unknown, { value: unknown; log: ReadLog }>;
 }
 
-const workingsOf = new WeakMap<CheckContext, Workings>();
+const workingsOf = new WeakMap<CheckContext, ReadTracker>();
 
 const newLog = (): ReadLog => ({ reads: [], facts: new Set() });
 
-function logging(objects: ObjectReader, workings: Workings, paired?: true): ObjectReader {
+function logging(objects: ObjectReader, tracker: ReadTracker, paired?: true): ObjectReader {
   return {
     list(kind, namespace, filter) {
-      workings.log.reads.push({ kind, namespace, filter, paired });
+      tracker.log.reads.push({ kind, namespace, filter, paired });
       return objects.list(kind, namespace, filter);
     },
     gap(kind, namespace, filter) {
-      workings.log.reads.push({ kind, namespace, filter, paired });
+      tracker.log.reads.push({ kind, namespace, filter, paired });
       return objects.gap(kind, namespace, filter);
     },
     serves: (group) => objects.serves(group),
@@ -45,31 +45,31 @@ function logging(objects: ObjectReader, workings: Workings, paired?: true): Obje
 
 export function checkContext(observation: Omit<Observation, 'connection'>): CheckContext {
   const { objects, paired, now } = observation;
-  const workings: Workings = { log: newLog(), facts: new Map() };
+  const tracker: ReadTracker = { log: newLog(), facts: new Map() };
   const cluster = {
     ...observation,
-    objects: logging(objects, workings),
-    paired: paired && { ...paired, objects: logging(paired.objects, workings, true) },
+    objects: logging(objects, tracker),
+    paired: paired && { ...paired, objects: logging(paired.objects, tracker, true) },
     timer: graceTimer(now),
   };
-  workingsOf.set(cluster, workings);
+  workingsOf.set(cluster, tracker);
   return cluster;
 }
 
-function logged<T>(workings: Workings, work: () => T): { value: T; log: ReadLog } {
-  const [outer, log] = [workings.log, newLog()];
-  workings.log = log;
+function logged<T>(tracker: ReadTracker, work: () => T): { value: T; log: ReadLog } {
+  const [outer, log] = [tracker.log, newLog()];
+  tracker.log = log;
   try {
     return { value: work(), log };
   } finally {
-    workings.log = outer;
+    tracker.log = outer;
   }
 }
 
-function workingsFor(cluster: CheckContext): Workings {
-  const workings = workingsOf.get(cluster);
-  if (!workings) throw new Error('a check was given a copy of its context');
-  return workings;
+function workingsFor(cluster: CheckContext): ReadTracker {
+  const tracker = workingsOf.get(cluster);
+  if (!tracker) throw new Error('a check was given a copy of its context');
+  return tracker;
 }
 
 /** Runs `work`, and gives every read that its result rests on. */
@@ -84,11 +84,11 @@ export function withReads<T>(cluster: CheckContext, work: () => T): { value: T; 
 /** Something that several checks need: worked out once a judgement, and only if one of them asks. */
 export function sharedFact<T>(workOut: (cluster: CheckContext) => T): (cluster: CheckContext) => T {
   return (cluster) => {
-    const workings = workingsFor(cluster);
-    let fact = workings.facts.get(workOut);
-    if (!fact) workings.facts.set(workOut, (fact = logged(workings, () => workOut(cluster))));
+    const tracker = workingsFor(cluster);
+    let fact = tracker.facts.get(workOut);
+    if (!fact) tracker.facts.set(workOut, (fact = logged(tracker, () => workOut(cluster))));
     // Every check that uses a fact must declare what it reads, not only the first to ask.
-    workings.log.facts.add(fact.log);
+    tracker.log.facts.add(fact.log);
     return fact.value as T;
   };
 }

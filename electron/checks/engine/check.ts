@@ -45,19 +45,19 @@ export interface Outcome {
 /** Objects that a check reads. */
 export interface Need {
   kind: Kind;
-  /** Without it, the whole cluster. It may look at the settings, and at the other objects that the check needs. */
+  /** The default is the whole cluster. It may look at the settings, and at the other objects that the check needs. */
   namespaces?: (cluster: CheckContext) => readonly string[];
   /** In place of `namespaces`, where only some of the objects are needed. */
   parts?: (cluster: CheckContext) => readonly Omit<Selection, 'kind'>[];
   /** It is never asked for on this check's behalf, but used where it has been read anyway, as in a dump. */
   ifRead?: true;
-  /** Without it, always. */
+  /** The default is always. */
   when?: (cluster: CheckContext) => boolean;
   /** In the cluster that the `machines` setting names. */
   paired?: true;
 }
 
-/** A function where the settings name the kinds. */
+/** A function if the kinds depend on the settings. */
 export type Needs = readonly Need[] | ((settings: ContextSettings) => readonly Need[]);
 
 /** The read plan, the ClusterRole, a dump's contents and the window's titles all follow from these declarations. */
@@ -91,19 +91,9 @@ export function unknown(why: string): Outcome {
 
 export const NO_SERVER = skipped('A dump has no server to ask');
 
-export function inNamespace(namespace: string | undefined, ...words: string[]): string[] {
-  return namespace ? ['-n', namespace, ...words] : words;
-}
-
-export function describe(resource: string, { namespace, name }: Omit<ObjectRef, 'kind'>): string[] {
-  return inNamespace(namespace, 'describe', resource, ...(name.startsWith('-') ? ['--', name] : [name]));
-}
-
-export const LIST_NODES = ['get', 'nodes', '-o', 'wide'];
-
 export const inSystemNamespace = (): string[] => [SYSTEM_NAMESPACE];
 
-/** For `reads`: needs that a user may lack permission for, but whose failure must not pass for their absence. */
+/** For `reads`: ignores a missing permission, but makes the check unknown if the read fails otherwise. */
 export function whileFailing(needs: readonly Need[]): Need[] {
   return needs.map((need) => ({ ...need, when: ({ objects }) => isUnread(objects.gap(need.kind)) }));
 }

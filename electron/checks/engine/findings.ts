@@ -7,10 +7,10 @@ import type { CheckContext } from './check-context.ts';
 import type { Check, Symptom } from './check.ts';
 import type { CheckRun } from './run-check.ts';
 
-/** Enough to show what the rest are like. */
+/** A finding refers to this many objects at most. */
 const MOST_EVIDENCE = 20;
 
-interface Report {
+interface CheckSymptom {
   check: Check;
   symptom: Symptom;
 }
@@ -23,11 +23,11 @@ export interface TrackedFinding {
   headline: string;
   /** When it was last seen to hold, on the server's clock. */
   seenAt: number;
-  /** The keys of the gaps that its check had then, and which it therefore does not rest on. */
+  /** The reads that were already failing then. Their failure is no reason to keep it. */
   seenDespite: string[];
 }
 
-function mostTellingFirst(a: Report, b: Report): number {
+function mostTellingFirst(a: CheckSymptom, b: CheckSymptom): number {
   return (
     severity(b.symptom.level) - severity(a.symptom.level) ||
     Number(a.check.general ?? false) - Number(b.check.general ?? false)
@@ -56,14 +56,14 @@ function evidenceOf(symptoms: Symptom[]): ObjectRef[] {
 
 interface Group {
   /** The symptoms of the finding's own subject. */
-  own: [Report, ...Report[]];
-  included: Report[];
+  own: [CheckSymptom, ...CheckSymptom[]];
+  included: CheckSymptom[];
   /** The checks whose symptoms it explains. */
   explained: Set<Check>;
 }
 
-function groupByCause(reports: Report[]): Map<string, Group> {
-  const idOf = ({ symptom }: Report): string => findingId(symptom.subject, symptom.topic);
+function groupByCause(reports: CheckSymptom[]): Map<string, Group> {
+  const idOf = ({ symptom }: CheckSymptom): string => findingId(symptom.subject, symptom.topic);
   const causes = reports
     .filter(({ symptom }) => symptom.explains ?? symptom.includes)
     .sort((a, b) => compareText(idOf(a), idOf(b)));

@@ -2,7 +2,7 @@ import type { Level } from '../../../shared/health.ts';
 
 /** The time of one judgement. Every grace period is read through it, so it knows when the first one ends. */
 export interface GraceTimer {
-  /** Whether `since` is under `period` ago. Without a time, nothing says so. */
+  /** Whether `since` is under `period` ago. False if it is undefined. */
   within(since: number | undefined, period: number): boolean;
   grace(since: number | undefined, period: number): Level;
   nextChangeAt(): number | undefined;

@@ -2,7 +2,7 @@
 import type { ContextSettings } from '../../../shared/settings.ts';
 import { messageOf } from '../../../shared/wording.ts';
 import type { Gap } from '../../objects/gap.ts';
-import { kindKey, selectionKey, widenings, type Kind } from '../../objects/kind.ts';
+import { kindKey, selectionKey, supersetsOf, type Kind } from '../../objects/kind.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import type { Observation } from '../../objects/observation.ts';
 import { CHECKS } from '../check-list.ts';
@@ -107,7 +107,7 @@ export function readsToMake({ cluster, needed }: Plan): Read[] {
   const permitted = new Set(needed.filter((read) => gapOf(cluster, read)?.cause !== 'forbidden').map(readName));
   return needed.filter(
     (read) =>
-      !widenings(read)
+      !supersetsOf(read)
         .slice(1)
         .some((wider) => permitted.has(readName(wider))),
   );

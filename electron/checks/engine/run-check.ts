@@ -1,6 +1,6 @@
 import { messageOf } from '../../../shared/wording.ts';
 import type { Gap } from '../../objects/gap.ts';
-import { widenings } from '../../objects/kind.ts';
+import { supersetsOf } from '../../objects/kind.ts';
 import { withReads, type CheckContext, type Read } from './check-context.ts';
 import type { Check, Outcome } from './check.ts';
 import { declaredBy, gapOf, readName, type PlannedCheck } from './plan.ts';
@@ -35,7 +35,7 @@ function gapsIn(cluster: CheckContext, reads: Read[]): CheckGap[] {
 /** Objects that nobody asked the cluster for would look like objects that it does not have. */
 function verifyReads(planned: PlannedCheck, reads: Read[]): void {
   const declared = new Set(declaredBy(planned).map(readName));
-  const stray = reads.find((read) => !widenings(read).some((wider) => declared.has(readName(wider))));
+  const stray = reads.find((read) => !supersetsOf(read).some((wider) => declared.has(readName(wider))));
   if (stray) throw new Error(`it read ${readName(stray)}, which it does not declare`);
 }
 

@@ -3,7 +3,7 @@ import type { Level } from '../../../shared/health.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import type { Kind, ObjectOf } from '../../objects/kind.ts';
 import { SKIP_RECONCILE_ANNOTATION, type APPLICATIONS, type FluxObject } from '../../objects/kinds/operators.ts';
-import { conditionOf, conditionWith, type Problem } from '../conditions.ts';
+import { conditionOf, conditionWith, type FailedState } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
 import { newest, oldest } from '../engine/grace-timer.ts';
 import { observedOnset } from './onset.ts';
@@ -33,7 +33,7 @@ function failingSinceByHistory({ attempts }: FluxObject): number | undefined {
     : undefined;
 }
 
-export function fluxProblem(cluster: CheckContext, object: FluxObject, kind: Kind): Problem | undefined {
+export function fluxProblem(cluster: CheckContext, object: FluxObject, kind: Kind): FailedState | undefined {
   const ready = conditionOf(object, 'Ready');
   if (object.suspended || !ready || ready.status === 'True' || ready.reason === 'DependencyNotReady') return undefined;
   // Each retry turns Ready to Unknown, and starts its time again.
@@ -50,7 +50,10 @@ export function fluxProblem(cluster: CheckContext, object: FluxObject, kind: Kin
   return { level: levelOf(cluster, object, since), reason: 'ReconciliationFailing', what, why: ready, since };
 }
 
-export function argoProblem(cluster: CheckContext, application: ObjectOf<typeof APPLICATIONS>): Problem | undefined {
+export function argoProblem(
+  cluster: CheckContext,
+  application: ObjectOf<typeof APPLICATIONS>,
+): FailedState | undefined {
   const { health, annotations, server, clusterName, message, changedAt } = application;
   if (health !== 'Degraded' || annotations[SKIP_RECONCILE_ANNOTATION] === 'true') return undefined;
   const since = changedAt ?? observedOnset(cluster, `Application ${pathName(application)}`);

@@ -5,8 +5,9 @@ import { ELECTED_COMPONENTS, LEADER_LEASES, LEASES, type Lease } from '../../obj
 import type { Pod } from '../../objects/kinds/pods.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
-import { describe, inNamespace, inSystemNamespace, type Need, type Symptom } from '../engine/check.ts';
+import { inSystemNamespace, type Need, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
+import { describe, inNamespace } from '../kubectl.ts';
 import { CONTROL_PLANE_POD_NEEDS, controlPlanePods, isComponent } from './control-plane-pods.ts';
 import { nodeFacts } from './nodes.ts';
 import { isOpenShift, openShiftNamespaces } from './platform.ts';

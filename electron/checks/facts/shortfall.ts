@@ -5,8 +5,9 @@ import type { Pod } from '../../objects/kinds/pods.ts';
 import type { DaemonSet, Workload } from '../../objects/kinds/workloads.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
-import { describe, type Symptom } from '../engine/check.ts';
+import type { Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
+import { describe } from '../kubectl.ts';
 import { shareIs } from '../phrases.ts';
 import { nodeFacts } from './nodes.ts';
 import { ownerAndPods, presentCount, presentPods, wantedCount, type Owner } from './owners.ts';
@@ -57,7 +58,7 @@ export function aboutOwner(owner: Owner): Pick<Symptom, 'subject' | 'evidence' |
   };
 }
 
-/** All that holds it up is replicas for which there is no node without one. */
+/** Its only unready replicas cannot be scheduled because every node already runs one. */
 export function waitsForSpares(owner: Owner): boolean {
   return owner.unready.length > 0 && owner.unready.every((pod) => isSpare(owner, pod));
 }

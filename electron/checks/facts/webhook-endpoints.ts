@@ -10,7 +10,7 @@ import { serviceOf, webhooks, workloadsBehind, type ConfiguredWebhook } from './
 import { observedOnset } from './onset.ts';
 import { unavailableSince } from './workloads.ts';
 
-export type Backend =
+export type EndpointState =
   { state: 'unknown' } | { state: 'ready' | 'no-endpoint' | 'no-service'; since: number | undefined };
 
 /** One read covers every webhook's Service. */
@@ -28,7 +28,7 @@ export const WEBHOOK_SLICES: Need = {
   parts: (cluster) => [slicesFilter(cluster)].flatMap((filter) => (filter ? [{ filter }] : [])),
 };
 
-export function backendOf(cluster: CheckContext, webhook: ConfiguredWebhook): Backend {
+export function backendOf(cluster: CheckContext, webhook: ConfiguredWebhook): EndpointState {
   const { objects } = cluster;
   const { service: name, serviceNamespace } = webhook;
   const service = serviceOf(cluster, webhook);

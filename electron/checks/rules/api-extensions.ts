@@ -2,8 +2,9 @@ import { MINUTE } from '../../../shared/time.ts';
 import { API_SERVICES } from '../../objects/kinds/api-services.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { graceLevel, isScaledToZero, unlessScalingToZero, ZERO_NODES_NEEDS } from '../facts/zero-nodes.ts';
+import { describe } from '../kubectl.ts';
 import { share } from '../phrases.ts';
 
 const GRACE = 5 * MINUTE;

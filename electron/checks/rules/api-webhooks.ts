@@ -6,7 +6,7 @@ import type { Webhook } from '../../objects/kinds/webhooks.ts';
 import { DEPLOYMENTS, desiredPods } from '../../objects/kinds/workloads.ts';
 import { conditionWith, explained } from '../conditions.ts';
 import { sharedFact, type CheckContext } from '../engine/check-context.ts';
-import { describe, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { oldest } from '../engine/grace-timer.ts';
 import {
   BACKEND_NEEDS,
@@ -19,10 +19,11 @@ import {
 import { groupBy } from '../facts/group-by.ts';
 import { platformWorkloads } from '../facts/platform.ts';
 import { isWatched, WATCHED_NEEDS, watchedNamespaces } from '../facts/watched.ts';
-import { backendOf, WEBHOOK_SLICES, type Backend } from '../facts/webhook-endpoints.ts';
+import { backendOf, WEBHOOK_SLICES, type EndpointState } from '../facts/webhook-endpoints.ts';
 import { coversServedKinds, refusesAllPods, whatIsRefused } from '../facts/webhook-rules.ts';
 import { allWorkloads, hasNoReadyPod, pathName, type NamedWorkload } from '../facts/workloads.ts';
 import { isInGrace, unlessScalingToZero, ZERO_NODES_NEEDS } from '../facts/zero-nodes.ts';
+import { describe } from '../kubectl.ts';
 import { compareText } from '../phrases.ts';
 
 const GRACE = 2 * MINUTE;
@@ -56,7 +57,7 @@ function about(webhook: ConfiguredWebhook): Pick<Symptom, 'subject' | 'command' 
   };
 }
 
-function backendProblem({ service, serviceNamespace }: Webhook, { state }: Backend): string {
+function backendProblem({ service, serviceNamespace }: Webhook, { state }: EndpointState): string {
   return `Its Service ${serviceNamespace}/${service} ${state === 'no-service' ? 'does not exist' : 'has no ready endpoint'}`;
 }
 
@@ -64,7 +65,7 @@ function backendProblem({ service, serviceNamespace }: Webhook, { state }: Backe
 function diagnosis(
   cluster: CheckContext,
   hooks: ConfiguredWebhook[],
-  backend: Backend,
+  backend: EndpointState,
   refused: Refusal[],
 ): Pick<Symptom, 'reason' | 'message' | 'since'> | undefined {
   const [webhook] = hooks;
@@ -93,7 +94,7 @@ function diagnosis(
 }
 
 /** One symptom for all the webhooks that share a Service. */
-function failingWebhooks(cluster: CheckContext, sharing: ConfiguredWebhook[], backend: Backend): Symptom[] {
+function failingWebhooks(cluster: CheckContext, sharing: ConfiguredWebhook[], backend: EndpointState): Symptom[] {
   const refused = refusals(cluster)
     .filter(({ webhook }) => sharing.some(({ name }) => name === webhook))
     .sort((a, b) => compareText(findingId(a.owner), findingId(b.owner)));
@@ -149,7 +150,7 @@ function failingWebhooks(cluster: CheckContext, sharing: ConfiguredWebhook[], ba
 }
 
 /** For webhooks whose failure refuses nothing. */
-function idleWebhook(cluster: CheckContext, webhook: ConfiguredWebhook, backend: Backend): Symptom[] {
+function idleWebhook(cluster: CheckContext, webhook: ConfiguredWebhook, backend: EndpointState): Symptom[] {
   if (backend.state === 'ready' || backend.state === 'unknown' || isInGrace(cluster, backend.since, GRACE)) return [];
   const [reason, effect] = failsClosed(webhook)
     ? ['WebhookLeftover', 'and the kinds that it covers are no longer served']

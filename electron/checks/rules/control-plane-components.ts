@@ -7,15 +7,7 @@ import { DAEMON_SETS, type DaemonSet } from '../../objects/kinds/workloads.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import { explained } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import {
-  describe,
-  inNamespace,
-  inSystemNamespace,
-  skipped,
-  type Check,
-  type Outcome,
-  type Symptom,
-} from '../engine/check.ts';
+import { inSystemNamespace, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { controlPlanePods, isComponent } from '../facts/control-plane-pods.ts';
 import { LEADER_NEEDS, LEADER_READS, leaders, writesStopped } from '../facts/leaders.ts';
@@ -25,6 +17,7 @@ import { ownersIn, runsApp, type Owner } from '../facts/owners.ts';
 import { OPENSHIFT_PODS, openShiftStaticPods } from '../facts/platform.ts';
 import { isStaticPod } from '../facts/pod-state.ts';
 import { aboutOwner } from '../facts/shortfall.ts';
+import { describe, inNamespace } from '../kubectl.ts';
 import { shareIs } from '../phrases.ts';
 
 /** Never etcd or kube-proxy, which many distributions run elsewhere or not at all. */

@@ -1,10 +1,11 @@
 import { counted, listed } from '../../../shared/wording.ts';
 import { NODES, ROLE_PREFIX } from '../../objects/kinds/nodes.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { LIST_NODES, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { matchNodes, nameAndAddresses } from '../facts/node-matching.ts';
 import { nodeFacts, type NodeState } from '../facts/nodes.ts';
+import { LIST_NODES } from '../kubectl.ts';
 import { byName, isOrAre, share, shareIs } from '../phrases.ts';
 
 const NOUN = 'control-plane node';

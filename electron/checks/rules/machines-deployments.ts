@@ -11,11 +11,12 @@ import {
   type GardenerDeployment,
 } from '../../objects/kinds/machines.ts';
 import type { ObjectReader } from '../../objects/store.ts';
-import { conditionOf, conditionWith, explained, type Problem } from '../conditions.ts';
+import { conditionOf, conditionWith, explained, type FailedState } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, skipped, type Check, type Need, type Outcome, type Symptom } from '../engine/check.ts';
+import { skipped, type Check, type Need, type Outcome, type Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { machineNamespace, type MachineSet } from '../facts/machine-fleet.ts';
+import { describe } from '../kubectl.ts';
 import { shareIs } from '../phrases.ts';
 
 const SET_KINDS: Kind<MachineSet>[] = [
@@ -32,8 +33,8 @@ const FAILURES = [
   { type: 'Frozen', status: 'True', reason: 'MachinesFrozen', what: 'Frozen by its controller' },
 ] as const;
 
-function gardenerProblems({ timer }: CheckContext, set: GardenerDeployment): Problem[] {
-  const problems = FAILURES.flatMap(({ type, status, reason, what }): Problem[] => {
+function gardenerProblems({ timer }: CheckContext, set: GardenerDeployment): FailedState[] {
+  const problems = FAILURES.flatMap(({ type, status, reason, what }): FailedState[] => {
     const why = conditionWith(set, type, status);
     return why ? [{ level: 'degraded', reason, what, why, since: why.changedAt }] : [];
   });
@@ -47,8 +48,8 @@ function gardenerProblems({ timer }: CheckContext, set: GardenerDeployment): Pro
   ];
 }
 
-function clusterApiProblems({ timer }: CheckContext, set: ClusterApiSet): Problem[] {
-  const problems: Problem[] = [];
+function clusterApiProblems({ timer }: CheckContext, set: ClusterApiSet): FailedState[] {
+  const problems: FailedState[] = [];
   const message = set.failureMessage ?? set.deprecatedFailureMessage;
   if (set.phase === 'Failed' || message) {
     problems.push({ level: 'degraded', reason: 'MachinesFailed', what: 'Failed', why: { message } });
@@ -65,8 +66,8 @@ function clusterApiProblems({ timer }: CheckContext, set: ClusterApiSet): Proble
   return problems;
 }
 
-function commonProblems({ timer, memory, now }: CheckContext, set: MachineSet, resource: string): Problem[] {
-  const problems: Problem[] = [];
+function commonProblems({ timer, memory, now }: CheckContext, set: MachineSet, resource: string): FailedState[] {
+  const problems: FailedState[] = [];
   const { generation, observedGeneration } = set;
   // Not every Cluster API provider reports a generation, whereas Gardener leaves out only a zero.
   if (observedGeneration < generation && (observedGeneration > 0 || 'failedMachines' in set)) {

@@ -5,9 +5,10 @@ import type { Machine } from '../../objects/kinds/machines.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import { explained } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, inNamespace, unknown, type Check, type Need, type Outcome, type Symptom } from '../engine/check.ts';
+import { unknown, type Check, type Need, type Outcome, type Symptom } from '../engine/check.ts';
 import { MACHINE_FLEET_KINDS, machineFleet, machineNamespace, type MachineFleet } from '../facts/machine-fleet.ts';
 import { nodeFacts } from '../facts/nodes.ts';
+import { describe, inNamespace } from '../kubectl.ts';
 import { isOrAre, shareIs } from '../phrases.ts';
 
 const FAILED_PHASES = ['Failed', 'Unknown', 'CrashLoopBackOff'];
@@ -126,7 +127,8 @@ export const machinesScaling: Check = {
     'MachinesRolling',
     'NodeDraining',
   ],
-  skip: ({ machines }) => (machines ? undefined : "Set machines to compare this cluster's nodes with their Machines"),
+  skip: ({ machines }) =>
+    machines ? undefined : "Use the machines setting to compare this cluster's nodes with their Machines",
   requires: [
     { kind: NODES },
     ...MACHINE_FLEET_KINDS.map((kind): Need => ({ kind, namespaces: machineNamespace, paired: true })),

@@ -1,8 +1,9 @@
 import { NODES } from '../../objects/kinds/nodes.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, LIST_NODES, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import type { Check, Outcome, Symptom } from '../engine/check.ts';
 import { matchNodes, nameAndAddresses } from '../facts/node-matching.ts';
 import { nodeFacts } from '../facts/nodes.ts';
+import { describe, LIST_NODES } from '../kubectl.ts';
 import { share } from '../phrases.ts';
 
 function run(cluster: CheckContext): Outcome {

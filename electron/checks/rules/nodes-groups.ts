@@ -7,11 +7,12 @@ import { NODES } from '../../objects/kinds/nodes.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import { conditionOf, conditionWith, explained } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { autoscalerTime, type AutoscalerGroup, type AutoscalerReport } from '../facts/autoscaler-status.ts';
 import { autoscaler, AUTOSCALER_NEEDS } from '../facts/autoscaler.ts';
 import { churnLevel, isUnregistered } from '../facts/churn.ts';
 import { groupSizes, NODE_GRACE, nodeFacts } from '../facts/nodes.ts';
+import { describe } from '../kubectl.ts';
 import { share } from '../phrases.ts';
 
 const CLUSTER_WIDE = 'cluster-wide';

@@ -5,7 +5,7 @@ import { NODES } from '../../objects/kinds/nodes.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
 import { explained, quoted } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, LIST_NODES, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import type { Check, Outcome, Symptom } from '../engine/check.ts';
 import { churnLevel } from '../facts/churn.ts';
 import { nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { STUCK_GROUP_NEEDS, stuckGroups } from '../facts/pending-pods.ts';
@@ -19,6 +19,7 @@ import {
   unlessScalingToZero,
   whyNoNodeComes,
 } from '../facts/zero-nodes.ts';
+import { describe, LIST_NODES } from '../kubectl.ts';
 import { isOrAre, shareIs } from '../phrases.ts';
 
 /** Having no nodes is a failure only if nothing makes them, and that takes reading what might. */

@@ -1,12 +1,13 @@
 import type { Level } from '../../../shared/health.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { oldest } from '../engine/grace-timer.ts';
 import { CHURN_NEEDS, churnLevel } from '../facts/churn.ts';
 import { nodeProblems, type NodeProblem } from '../facts/node-problems.ts';
 import { CORDON_TAINT, nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { unlessScalingToZero, ZERO_NODES_NEEDS } from '../facts/zero-nodes.ts';
+import { describe } from '../kubectl.ts';
 import { share } from '../phrases.ts';
 
 function symptomOf(state: NodeState, problems: NodeProblem[], startingLevel: Level): Symptom {

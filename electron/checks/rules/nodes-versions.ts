@@ -2,11 +2,12 @@ import { MINUTE } from '../../../shared/time.ts';
 import { counted, listed } from '../../../shared/wording.ts';
 import { NODES } from '../../objects/kinds/nodes.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { LIST_NODES, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { CORDON_NEEDS, cordonNotes } from '../facts/cordons.ts';
 import { groupBy } from '../facts/group-by.ts';
 import { nodeFacts, type NodeState } from '../facts/nodes.ts';
 import { observedOnset } from '../facts/onset.ts';
+import { LIST_NODES } from '../kubectl.ts';
 import { shareIs } from '../phrases.ts';
 
 /** The server's version is asked for every 10 minutes, so just after an upgrade a kubelet can seem newer than it. */

@@ -11,14 +11,15 @@ import {
   FLUX_KINDS,
   type ExpectedKind,
 } from '../../objects/kinds/operators.ts';
-import { conditionOf, conditionWith, explained, type Problem } from '../conditions.ts';
+import { conditionOf, conditionWith, explained, type FailedState } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { skipped, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { oldest } from '../engine/grace-timer.ts';
 import { warningStart } from '../facts/certificate-life.ts';
 import { argoProblem, fluxProblem } from '../facts/gitops.ts';
 import { ABANDONED_AFTER, pathName } from '../facts/workloads.ts';
 import { graceLevel, unlessScalingToZero, ZERO_NODES_NEEDS } from '../facts/zero-nodes.ts';
+import { describe } from '../kubectl.ts';
 
 const OPERATOR_GRACE = 10 * MINUTE;
 const EXPECTED_GRACE = 5 * MINUTE;
@@ -27,18 +28,18 @@ const FIRST_ISSUE = 15 * MINUTE;
 type Reporting = Named & { deletedAt?: number; kind?: string };
 
 /** The objects of one kind, and how to tell what is wrong with each. */
-interface Reporter {
+interface KindRule {
   kind: Kind;
   namespace?: string;
   judge: (cluster: CheckContext) => { count: number; symptoms: Symptom[] };
 }
 
-function reporter<T extends Reporting>(
+function ruleFor<T extends Reporting>(
   kind: Kind<T>,
-  problemOf: (cluster: CheckContext, object: T, kind: Kind) => Problem | undefined,
+  problemOf: (cluster: CheckContext, object: T, kind: Kind) => FailedState | undefined,
   namespace?: string,
-): Reporter {
-  const symptomOf = (object: T, { what, why, ...problem }: Problem): Symptom => {
+): KindRule {
+  const symptomOf = (object: T, { what, why, ...problem }: FailedState): Symptom => {
     const subject = { kind: kind.kind || object.kind || kind.resource, namespace: object.namespace, name: object.name };
     const headline = `The ${subject.kind} ${pathName(object)} ${what}`;
     // An expected kind may be one that another check judges too, such as Deployment.
@@ -66,7 +67,7 @@ function reporter<T extends Reporting>(
   };
 }
 
-function operatorProblem(cluster: CheckContext, operator: ObjectOf<typeof CLUSTER_OPERATORS>): Problem | undefined {
+function operatorProblem(cluster: CheckContext, operator: ObjectOf<typeof CLUSTER_OPERATORS>): FailedState | undefined {
   const failing = [conditionWith(operator, 'Available', 'False'), conditionWith(operator, 'Degraded', 'True')];
   const why = failing[0] ?? failing[1];
   if (!why) return undefined;
@@ -75,7 +76,10 @@ function operatorProblem(cluster: CheckContext, operator: ObjectOf<typeof CLUSTE
   return { level: graceLevel(cluster, since, OPERATOR_GRACE), reason: 'OperatorFailing', what, why, since };
 }
 
-function certificateProblem({ timer }: CheckContext, certificate: ObjectOf<typeof CERTIFICATES>): Problem | undefined {
+function certificateProblem(
+  { timer }: CheckContext,
+  certificate: ObjectOf<typeof CERTIFICATES>,
+): FailedState | undefined {
   const { validFrom, validTo, renewAt, createdAt } = certificate;
   const why = conditionWith(certificate, 'Issuing', 'False') ?? conditionWith(certificate, 'Ready', 'False');
   if (validTo === undefined) {
@@ -99,37 +103,37 @@ function certificateProblem({ timer }: CheckContext, certificate: ObjectOf<typeo
 function cephProblem(
   _: CheckContext,
   { health, details, changedAt }: ObjectOf<typeof CEPH_CLUSTERS>,
-): Problem | undefined {
+): FailedState | undefined {
   if (health !== 'HEALTH_ERR') return undefined;
   const why = { message: details.filter(Boolean).sort().join('; ') };
   return { level: 'degraded', reason: 'CephUnhealthy', what: 'reports HEALTH_ERR', why, since: changedAt };
 }
 
-const BUILT_IN: Reporter[] = [
-  reporter(CLUSTER_OPERATORS, operatorProblem),
-  reporter(CERTIFICATES, certificateProblem),
-  reporter(CEPH_CLUSTERS, cephProblem),
-  ...FLUX_KINDS.map((kind) => reporter(kind, fluxProblem)),
-  reporter(APPLICATIONS, argoProblem),
+const BUILT_IN: KindRule[] = [
+  ruleFor(CLUSTER_OPERATORS, operatorProblem),
+  ruleFor(CERTIFICATES, certificateProblem),
+  ruleFor(CEPH_CLUSTERS, cephProblem),
+  ...FLUX_KINDS.map((kind) => ruleFor(kind, fluxProblem)),
+  ruleFor(APPLICATIONS, argoProblem),
 ];
 
-function expectedReporter({ kind, namespace, condition = 'Ready' }: ExpectedResource): Reporter {
-  const problemOf = (cluster: CheckContext, object: ObjectOf<ExpectedKind>): Problem | undefined => {
+function expectedRule({ kind, namespace, condition = 'Ready' }: ExpectedResource): KindRule {
+  const problemOf = (cluster: CheckContext, object: ObjectOf<ExpectedKind>): FailedState | undefined => {
     const why = conditionOf(object, condition);
     if (why?.status === 'True') return undefined;
     const since = why?.changedAt ?? object.createdAt;
     const what = why ? `has ${condition}=${why.status}` : `has no ${condition} condition`;
     return { level: graceLevel(cluster, since, EXPECTED_GRACE), reason: 'ConditionNotMet', what, why, since };
   };
-  return reporter(expectedKind(kind), problemOf, namespace);
+  return ruleFor(expectedKind(kind), problemOf, namespace);
 }
 
-function reporters({ expect }: ContextSettings): Reporter[] {
-  return [...BUILT_IN, ...(expect.resources ?? []).map(expectedReporter)];
+function kindRules({ expect }: ContextSettings): KindRule[] {
+  return [...BUILT_IN, ...(expect.resources ?? []).map(expectedRule)];
 }
 
 function run(cluster: CheckContext): Outcome {
-  const results = reporters(cluster.settings).map((each) => ({ ...each, ...each.judge(cluster) }));
+  const results = kindRules(cluster.settings).map((each) => ({ ...each, ...each.judge(cluster) }));
   // A kind that is misspelt must not pass for one whose objects are all well.
   const empty = results
     .slice(BUILT_IN.length)
@@ -160,7 +164,7 @@ export const operators: Check = {
     'ConditionNotMet',
   ],
   reads: (settings) =>
-    reporters(settings).map(({ kind, namespace }) => ({ kind, ...(namespace && { namespaces: () => [namespace] }) })),
+    kindRules(settings).map(({ kind, namespace }) => ({ kind, ...(namespace && { namespaces: () => [namespace] }) })),
   consults: ZERO_NODES_NEEDS,
   run,
 };

@@ -2,10 +2,11 @@ import { parseSelector } from '../../../shared/label-selector.ts';
 import { counted } from '../../../shared/wording.ts';
 import { PODS, type Pod } from '../../objects/kinds/pods.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { inNamespace, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import type { Check, Outcome, Symptom } from '../engine/check.ts';
 import { ownerNeeds, ownersIn, presentPods } from '../facts/owners.ts';
 import { POD_JUDGING_NEEDS, unreadyPods } from '../facts/unready-pods.ts';
 import { unlessScalingToZero } from '../facts/zero-nodes.ts';
+import { inNamespace } from '../kubectl.ts';
 
 function selectedNamespaces({ settings }: CheckContext): string[] {
   return [...new Set(settings.expect.pods?.map(({ namespace }) => namespace))];

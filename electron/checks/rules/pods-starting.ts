@@ -2,7 +2,7 @@ import { findingId } from '../../../shared/health.ts';
 import { counted, listed } from '../../../shared/wording.ts';
 import { explained } from '../conditions.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { describe, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import type { Check, Outcome, Symptom } from '../engine/check.ts';
 import { CORDON_NEEDS, cordonNotes } from '../facts/cordons.ts';
 import {
   STUCK_GROUP_NEEDS,
@@ -14,6 +14,7 @@ import {
 import { POD_GRACE } from '../facts/unready-pods.ts';
 import { ALL_WORKLOADS, hasNoReadyPod, inFixedOrder, pathName } from '../facts/workloads.ts';
 import { unlessScalingToZero } from '../facts/zero-nodes.ts';
+import { describe } from '../kubectl.ts';
 
 const MOST_NODES = 5;
 /** What a workload shows when its new pods do not start. A crash loop has another cause. */

@@ -6,15 +6,7 @@ import { SERVICES, type Service } from '../../objects/kinds/services.ts';
 import { desiredPods } from '../../objects/kinds/workloads.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import {
-  describe,
-  inSystemNamespace,
-  skipped,
-  whileFailing,
-  type Check,
-  type Outcome,
-  type Symptom,
-} from '../engine/check.ts';
+import { inSystemNamespace, skipped, whileFailing, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { isLoadBalancerController, servesLoadBalancers } from '../facts/add-ons.ts';
 import { observedOnset } from '../facts/onset.ts';
 import { ownerNeeds } from '../facts/owners.ts';
@@ -22,6 +14,7 @@ import { isStaticPod } from '../facts/pod-state.ts';
 import { isWatched } from '../facts/watched.ts';
 import { ALL_WORKLOADS, allWorkloads, inFixedOrder, pathName } from '../facts/workloads.ts';
 import { isInGrace, unlessScalingToZero, ZERO_NODES_NEEDS } from '../facts/zero-nodes.ts';
+import { describe } from '../kubectl.ts';
 import { share } from '../phrases.ts';
 
 const GRACE = 10 * MINUTE;

@@ -4,7 +4,7 @@ import type { Labels } from '../../objects/codec.ts';
 import { PODS, type Pod } from '../../objects/kinds/pods.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { inNamespace, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import type { Check, Outcome, Symptom } from '../engine/check.ts';
 import { newest } from '../engine/grace-timer.ts';
 import { BACKEND_NEEDS } from '../facts/backends.ts';
 import { areAllYoung, nodeFacts } from '../facts/nodes.ts';
@@ -15,6 +15,7 @@ import { aboutOwner, shortfall } from '../facts/shortfall.ts';
 import { POD_JUDGING_NEEDS } from '../facts/unready-pods.ts';
 import { ALL_WORKLOADS, inFixedOrder } from '../facts/workloads.ts';
 import { unlessScalingToZero } from '../facts/zero-nodes.ts';
+import { inNamespace } from '../kubectl.ts';
 import { shareIs } from '../phrases.ts';
 
 /** Long enough for the only replica to start again after a drain. */

@@ -2,7 +2,7 @@ import { counted } from '../../../shared/wording.ts';
 import { PODS } from '../../objects/kinds/pods.ts';
 import { SYSTEM_NAMESPACE } from '../../objects/metadata.ts';
 import type { CheckContext } from '../engine/check-context.ts';
-import { inNamespace, whileFailing, type Check, type Outcome, type Symptom } from '../engine/check.ts';
+import { whileFailing, type Check, type Outcome, type Symptom } from '../engine/check.ts';
 import { oldest } from '../engine/grace-timer.ts';
 import { BACKEND_NEEDS } from '../facts/backends.ts';
 import { areAllYoung, nodeFacts } from '../facts/nodes.ts';
@@ -10,6 +10,7 @@ import { ownersIn, podCount, podsReady } from '../facts/owners.ts';
 import { PLATFORM_PODS, platformOwners, unlessAbandoned } from '../facts/platform.ts';
 import { POD_JUDGING_NEEDS, unreadyPods } from '../facts/unready-pods.ts';
 import { unlessScalingToZero } from '../facts/zero-nodes.ts';
+import { inNamespace } from '../kubectl.ts';
 
 const FEWEST_PODS_ONCE_STARTED = 2;
 

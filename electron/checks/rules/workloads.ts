@@ -111,7 +111,7 @@ function emptyNamespace(cluster: CheckContext, name: string): Symptom {
 function summaryOf(cluster: CheckContext): string {
   const [namespaces, owners] = [watchedNamespaces(cluster), watchedOwners(cluster)];
   if (namespaces.length === 0)
-    return `Checked ${counted(allWorkloads(cluster).length, 'workload')}; set namespaces to check their pods too`;
+    return `Checked ${counted(allWorkloads(cluster).length, 'workload')}; use the namespaces setting to check their pods too`;
   const where = `${counted(owners.length, 'workload')} of ${listed(namespaces)}`;
   return watchedPodNamespaces(cluster).length < namespaces.length
     ? `Checked ${where}`

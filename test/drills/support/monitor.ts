@@ -9,7 +9,7 @@ import type { Alert } from '../../../shared/alerts.ts';
 import type { ClusterState } from '../../../shared/fleet.ts';
 import { severity, type Finding } from '../../../shared/health.ts';
 import { DEFAULT_SETTINGS } from '../../../shared/settings.ts';
-import { EMPTY_ALERT_MEMORY } from '../../../shared/snooze.ts';
+import { EMPTY_ALERT_MEMORY } from '../../../shared/alerts.ts';
 import { MINUTE } from '../../../shared/time.ts';
 import { masthead } from '../../support/cli.ts';
 import { WELL } from '../../support/fleet.ts';

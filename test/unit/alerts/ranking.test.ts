@@ -5,7 +5,7 @@ import { newSnooze } from '../../../electron/fleet/snoozes.ts';
 import { iconState, rankClusters, worstFirst } from '../../../electron/fleet/ranking.ts';
 import { clusterLabels } from '../../../shared/cluster-labels.ts';
 import { DAY, HOUR, MINUTE } from '../../../shared/time.ts';
-import { EMPTY_ALERT_MEMORY } from '../../../shared/snooze.ts';
+import { EMPTY_ALERT_MEMORY } from '../../../shared/alerts.ts';
 import { cluster, found, unseen } from '../../support/cluster-states.ts';
 
 const NOW = new Date(2027, 0, 4, 12).getTime();

@@ -4,7 +4,7 @@ import { fleetView } from '../../../electron/views/fleet-view.ts';
 import { menuModel } from '../../../electron/views/menu-model.ts';
 import { DEFAULT_CONTEXT_SETTINGS, DEFAULT_SETTINGS } from '../../../shared/settings.ts';
 import { DAY, HOUR, MINUTE, timestamp } from '../../../shared/time.ts';
-import { EMPTY_ALERT_MEMORY } from '../../../shared/snooze.ts';
+import { EMPTY_ALERT_MEMORY } from '../../../shared/alerts.ts';
 import { cluster, found, unseen } from '../../support/cluster-states.ts';
 
 const NOW = new Date(2027, 0, 4, 12).getTime();
