@@ -56,7 +56,7 @@ export function byLabels(selector: string): Filter {
   return { parameter: 'labelSelector', selector, matches: ({ labels }: Named & { labels: Labels }) => matches(labels) };
 }
 
-export function byFields<T extends Named>(selector: string, matches: (object: T) => boolean): Filter {
+export function byFields(selector: string, matches: Filter['matches']): Filter {
   return { parameter: 'fieldSelector', selector, matches };
 }
 

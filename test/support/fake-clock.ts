@@ -8,6 +8,9 @@ export function fakeClock(startsAt = new Date(2027, 0, 4, 12).getTime()) {
   let now = 1_000_000;
   let wallOffset = startsAt - now;
   const timers = new Set<{ at: number; run: () => void }>();
+  // The engine adds jitter to its waits, which must be the same in every run too.
+  let random = Number(process.env.SEED ?? 1);
+  Math.random = () => (random = (Math.imul(random, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 
   const clock: Clock = {
     now: () => now,

@@ -240,7 +240,9 @@ describe.each([
   test('is tried four times, and then every 10 min', async () => {
     const { clock, sent } = await refused();
     await clock.advance(32 * MINUTE);
-    expect(secondsBetween(sent(path).slice(3)).map((seconds) => Math.floor(seconds / 60))).toEqual([10, 10, 10]);
+    expect(secondsBetween(sent(path).slice(3)).map((seconds) => Math.floor(Math.round(seconds) / 60))).toEqual([
+      10, 10, 10,
+    ]);
   });
 
   test('is not tried again because the machine slept or the cluster was lost', async () => {

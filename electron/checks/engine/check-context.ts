@@ -25,7 +25,7 @@ interface ReadTracker {
   facts: Map<unknown, { value: unknown; log: ReadLog }>;
 }
 
-const workingsOf = new WeakMap<CheckContext, ReadTracker>();
+const trackers = new WeakMap<CheckContext, ReadTracker>();
 
 const newLog = (): ReadLog => ({ reads: [], facts: new Set() });
 
@@ -52,7 +52,7 @@ export function checkContext(observation: Omit<Observation, 'connection'>): Chec
     paired: paired && { ...paired, objects: logging(paired.objects, tracker, true) },
     timer: graceTimer(now),
   };
-  workingsOf.set(cluster, tracker);
+  trackers.set(cluster, tracker);
   return cluster;
 }
 
@@ -66,15 +66,15 @@ function logged<T>(tracker: ReadTracker, work: () => T): { value: T; log: ReadLo
   }
 }
 
-function workingsFor(cluster: CheckContext): ReadTracker {
-  const tracker = workingsOf.get(cluster);
+function trackerOf(cluster: CheckContext): ReadTracker {
+  const tracker = trackers.get(cluster);
   if (!tracker) throw new Error('a check was given a copy of its context');
   return tracker;
 }
 
 /** Runs `work`, and gives every read that its result rests on. */
 export function withReads<T>(cluster: CheckContext, work: () => T): { value: T; reads: Read[] } {
-  const { value, log } = logged(workingsFor(cluster), work);
+  const { value, log } = logged(trackerOf(cluster), work);
   // A Set's iterator reaches what is added on the way.
   const logs = new Set([log]);
   for (const { facts } of logs) for (const fact of facts) logs.add(fact);
@@ -84,7 +84,7 @@ export function withReads<T>(cluster: CheckContext, work: () => T): { value: T; 
 /** Something that several checks need: worked out once a judgement, and only if one of them asks. */
 export function sharedFact<T>(workOut: (cluster: CheckContext) => T): (cluster: CheckContext) => T {
   return (cluster) => {
-    const tracker = workingsFor(cluster);
+    const tracker = trackerOf(cluster);
     let fact = tracker.facts.get(workOut);
     if (!fact) tracker.facts.set(workOut, (fact = logged(tracker, () => workOut(cluster))));
     // Every check that uses a fact must declare what it reads, not only the first to ask.

@@ -37,7 +37,9 @@ function run(cluster: CheckContext): Outcome {
   // A node that is not ready has a finding of its own.
   const waiting = nodeFacts(cluster)
     .ready.flatMap(({ name, node }) => {
-      const bySigner = groupBy(byUser.get(`system:node:${name}`) ?? [], ({ signer }) => signer);
+      const requests = byUser.get(`system:node:${name}`);
+      if (!requests) return [];
+      const bySigner = groupBy(requests, ({ signer }) => signer);
       const since = oldest(KUBELET_SIGNERS.map((it) => pendingSince(cluster, bySigner.get(it) ?? [], node.createdAt)));
       return since === undefined ? [] : [{ kind: 'Node', name, since }];
     })

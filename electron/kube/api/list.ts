@@ -12,8 +12,6 @@ import { isProtobuf, listMeta, PROTOBUF, protobufList, type Undecoded } from './
 import { pathOf, type Query } from './query.ts';
 import { parseJson } from './response.ts';
 
-/** A server further away than this is asked for larger pages. */
-const DISTANT_MS = 50;
 /** Decoding shares the thread with the menu and the window. */
 const LONGEST_SLICE_MS = 10;
 /** For the whole fleet, to bound the memory that pages take. */
@@ -92,7 +90,7 @@ export async function listAll(
     const page = readPage(body);
     tookMs += latencyMs + transferMs;
     // Only protobuf is decoded in slices, so a large page of JSON would block the thread.
-    if (page.next) size.arrived(transferMs, isProtobuf(body) && client.roundTripMs > DISTANT_MS);
+    if (page.next) size.arrived(transferMs, isProtobuf(body), client.roundTripMs);
     return page;
   }
 

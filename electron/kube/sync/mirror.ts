@@ -37,7 +37,7 @@ export class Mirror implements Collection {
   readonly #freshness: Freshness;
   readonly #watcher: Watcher;
   readonly #refusals: Refusals;
-  readonly #pageSize = new PageSize();
+  readonly #pageSize: PageSize;
   readonly #backoff = new Backoff(800, 30 * SECOND);
   /** Present while lists replace watches: when the last one ended. */
   #listed: { at: number; wallTime: number } | undefined;
@@ -55,6 +55,7 @@ export class Mirror implements Collection {
     this.#freshness = new Freshness(query, options);
     this.#watcher = new Watcher(query, options, this.#cache, this.#freshness);
     this.#refusals = new Refusals(this.#clock);
+    this.#pageSize = new PageSize(options.pace().once);
     // GKE's Connect gateway allows ten active streams for a whole project, which everyone's kubectl needs.
     const listsOnly = options.client.gateway === 'gke-connect' || query.kind.listEveryMs !== undefined;
     this.#noWatchUntil = listsOnly ? Infinity : -Infinity;
