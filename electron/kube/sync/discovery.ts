@@ -61,7 +61,8 @@ export class Discovery {
   }
 
   find({ group, resource, optional, versionVaries }: Kind): Discovered {
-    if (!optional && !versionVaries) return { state: 'served', version: 'v1' };
+    // Nearly every server has v1, so it is tried without waiting a round trip for the groups.
+    if (!optional && !(versionVaries && this.#groups)) return { state: 'served', version: 'v1' };
     if (!this.#groups) return this.#error === undefined ? { state: 'asking' } : { state: 'failed', error: this.#error };
     const [preferred] = this.#groups.get(group) ?? [];
     if (preferred === undefined) return { state: 'absent' };
