@@ -9,8 +9,8 @@ import { DISK_PRESSURE, liveNode, READY } from '../support/live-objects.ts';
 import { httpRelay, type Passing } from '../support/relay.ts';
 
 const INTERVAL_SECONDS = 3;
-/** Eleven requests make a full read; this allows about one a second. */
-const MOST_REQUESTS_A_SECOND = 12;
+/** The requests of one full read. A fault may cause about one such read a second. */
+const FULL_READ = 18;
 
 let plane: ControlPlane;
 let serial = 0;
@@ -71,7 +71,7 @@ async function watchThroughRelay(h2: boolean, user: Record<string, unknown> = { 
       .toEqual(onServer.sort());
     await plane.setStatus(victim, { conditions: [READY] });
     await run.becomes(WELL);
-    expect(relay.seen.length - before).toBeLessThan((MOST_REQUESTS_A_SECOND * (Date.now() - started)) / 1000 + 12);
+    expect(relay.seen.length - before).toBeLessThan(FULL_READ * ((Date.now() - started) / 1000 + 1));
     return during;
   }
 

@@ -128,8 +128,8 @@ test('a credential that is about to expire is still reused for 10 s', async () =
 });
 
 test('a known plugin that fails is retried with back-off, and a login elsewhere is noticed within 5 min', async () => {
-  useLongestJitter();
   const setup = setUp({ exec: AWS });
+  useLongestJitter();
   setup.write('behaviour', 'exit 255');
   const gaps = await gapsBetweenRuns(setup, 20 * MINUTE);
   expect(gaps.slice(0, 4)).toEqual([30, 60, 90, 180].map((seconds) => seconds * SECOND));
@@ -184,8 +184,8 @@ test.each([
   ['a known plugin is retried with back-off', AWS, [60, 120, 240, 240]],
   ['a plugin that may prompt is run once more', PROMPTING, []],
 ])('while the server answers 401, %s', async (_, exec, gapsInSeconds) => {
-  useLongestJitter();
   const setup = setUp({ exec });
+  useLongestJitter();
   const { credentials, get } = setup;
   setup.grant('revoked');
   credentials.allow();
