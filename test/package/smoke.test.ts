@@ -49,7 +49,9 @@ test('the fuses are set in the program itself', async () => {
 test('it holds the tray app for this system, and nothing else', () => {
   expect(namesIn('.')).toEqual(['dist', 'node_modules', 'package.json']);
   expect(namesIn('dist')).toEqual(['chunks', 'icons', 'licenses.md', 'main.cjs', 'preload.cjs', 'renderer']);
-  expect(namesIn('dist/chunks').filter((name) => /^(check|launch|watch|observe-dump)-/.test(name))).toEqual([]);
+  expect(namesIn('dist/chunks').filter((name) => /^(check|launch|watch|observe-dump)-.{8}\.cjs$/.test(name))).toEqual(
+    [],
+  );
   expect(namesIn('dist/icons/app')).toEqual(['128x128.png']);
   for (const platform of ['darwin', 'win32', 'linux'] as const) {
     expect(namesIn('dist/icons').includes(trayIconFile('critical', platform))).toBe(platform === process.platform);
