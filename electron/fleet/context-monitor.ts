@@ -103,6 +103,8 @@ export class ContextMonitor {
     // Unchanged findings keep their identity, which spares everyone downstream a comparison.
     if (news || before.seenAt !== after.seenAt) this.#publish(news ? after : { ...after, checks: before.checks }, news);
     if (news) this.#confirmPoll();
+    // No check runs before the first lists are in, so there is little to save by making the first verdict wait.
+    if (after.connection.state === 'connecting') return;
     const { least, most, timesCost } = COALESCING_MS;
     this.#restUntil = clock.now() + Math.min(most, Math.max(least, timesCost * (clock.now() - started)));
   }
