@@ -11,6 +11,7 @@ export function ensureDesktop(): void {
       'openbox',
       'dunst',
       'libnotify-bin',
+      'libglib2.0-bin', // for gdbus
       'xfce4-panel',
       'xfconf',
       'xdotool',
